@@ -1,0 +1,1 @@
+"""Searches for the best reader of the user's print, and assembles its project."""

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+from skimage.measure import points_in_poly
+
+from glyphwire_filters.core import (
+    Box,
+    Circle,
+    CoordinateSystem,
+    Mask,
+    MaskShape,
+    Point,
+    Polyline,
+    Rectangle,
+    Region,
+    ShapeKind,
+    aligned,
+    roi_region,
+)
+
+Y, X = np.mgrid[:40, :50] + 0.5
+
+
+def pixels(roi, alignment=None):
+    return np.asarray(roi_region(roi, alignment, 50, 40))
+
+
+def test_a_box_covers_exactly_its_pixels():
+    region = roi_region(Box(3, 4, 10, 5), None, 50, 40)
+    assert (region.box, region.area) == (Box(3, 4, 10, 5), 50)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_polygon_covers_the_centres_that_scikit_image_finds_inside(seed):
+    corners = np.random.default_rng(seed).uniform(-10, 60, (7, 2))
+    expected = points_in_poly(np.column_stack((X.ravel(), Y.ravel())), corners).reshape(X.shape)
+    assert np.array_equal(pixels(Mask.of(Polyline.through(corners))), expected)
+
+
+def test_a_circle_covers_the_centres_within_its_radius():
+    assert np.array_equal(pixels(Circle(Point(45, 7), 9.3)), np.hypot(X - 45, Y - 7) < 9.3)
+
+
+def test_an_eraser_stroke_first_starts_from_the_whole_frame():
+    stroke = MaskShape(ShapeKind.STROKE, points=(Point(10, 20), Point(30, 20)), radius=3, subtract=True)
+    assert np.array_equal(pixels(Mask((stroke,))), np.hypot(X - X.clip(10, 30), Y - 20) > 3)
+
+
+def test_a_shape_outside_the_frame_covers_nothing():
+    assert not pixels(Rectangle(Point(-100, 500), 10, 10, 30)).any()
+
+
+@pytest.mark.parametrize("roi", [Box(0, 0, 10, 4), Region.from_mask(np.ones((4, 10)))])
+def test_alignment_turns_clockwise_scales_and_moves(roi):
+    region = roi_region(roi, CoordinateSystem(Point(20, 5), 90, 2), 50, 40)
+    assert (region.box, region.area) == (Box(12, 5, 8, 20), 160)
+
+
+def test_the_inverse_system_leads_back():
+    system = CoordinateSystem(Point(7, -3), 33, 1.7)
+    assert aligned(aligned(Point(2, 5), system), system.inverse()) == pytest.approx((2, 5))
