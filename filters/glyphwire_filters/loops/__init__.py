@@ -1,0 +1,4 @@
+"""Loops
+
+Generators, which make a Task repeat, and accumulators, which collect what each iteration gives.
+"""

@@ -1,0 +1,4 @@
+"""Text
+
+Strings, and the numbers, dates and check digits that they spell.
+"""
