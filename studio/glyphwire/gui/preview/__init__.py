@@ -1,0 +1,1 @@
+"""Previews of a project's values, and the editors that work on their pictures."""

@@ -1,0 +1,1 @@
+"""Inputs that are edited on the picture: shapes, masks and grey levels."""

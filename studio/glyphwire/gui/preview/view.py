@@ -1,0 +1,218 @@
+"""The widget that shows a picture with its layers, and lets the mouse pan, zoom, pick and draw."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from glyphwire.gui.preview.layers import Layer
+from glyphwire.gui.preview.pixels import Levels, Picture
+from glyphwire.gui.preview.summary import number_text
+from glyphwire.gui.preview.viewport import Viewport
+from glyphwire_filters.core.geometry import Point, Points
+from glyphwire_filters.core.image import Image
+
+REACH = 7  # How near, in screen pixels, the mouse must come to pick something.
+_MARGIN = 14
+_NUMBERED_SCALE = 48  # From this zoom on, each pixel shows its value.
+_ZOOM_KEYS = {Qt.Key.Key_Plus: 1.5, Qt.Key.Key_Equal: 1.5, Qt.Key.Key_Minus: 1 / 1.5}
+
+
+class Overlay(Protocol):
+    """An editor on the picture. It is asked first; what it declines pans the view or picks an element."""
+
+    def paint(self, painter: QPainter, viewport: Viewport) -> None: ...
+    def press(self, at: Point, modifiers: Qt.KeyboardModifier) -> bool: ...
+    def move(self, at: Point, modifiers: Qt.KeyboardModifier) -> None: ...
+    def release(self) -> None: ...
+    def double_click(self, at: Point) -> bool: ...
+    def wants_key(self, event: QKeyEvent) -> bool: ...
+    def key(self, event: QKeyEvent) -> None: ...
+
+
+class PictureView(QWidget):
+    moved = Signal()  # The user panned or zoomed.
+    hovered = Signal(object)  # The Point under the mouse, or None.
+    clicked = Signal(object, object)  # A Point, and the keyboard's modifiers.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.viewport = Viewport(self.width(), self.height())
+        self.picture: Picture | None = None
+        self.layers: Sequence[Layer] = ()
+        self.levels: Levels | None = None
+        self.overlay: Overlay | None = None
+        self.is_fitted = True
+        self._is_stale = False
+        self._frame: Points | None = None
+        self._drawn: tuple[Viewport, QImage] | None = None
+        self._pressed_at: QPointF | None = None
+        self._panned_to: QPointF | None = None
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(120, 70)
+
+    def sizeHint(self) -> QSize:
+        return QSize(480, 320)
+
+    def show_picture(self, image: Image | None, layers: Sequence[Layer] = ()) -> None:
+        """The zoom is kept while the pictures keep their size."""
+        if image is None:
+            self.picture = None
+        elif self.picture is None or self.picture.image is not image:
+            self.picture = Picture(image)
+        self.layers = layers
+        extents = [extent for layer in layers if image is None and (extent := layer.extent()) is not None]
+        corners = np.concatenate([[(0, 0), image.shape[1::-1] if image is not None else (1, 1)], *extents])
+        frame = np.array([corners.min(0), corners.max(0)])
+        is_other_size = self._frame is None or not np.array_equal(frame, self._frame)
+        self._frame = frame
+        if is_other_size:
+            self.fit()
+        self.redraw()
+
+    def set_levels(self, levels: Levels | None) -> None:
+        self.levels = levels
+        self.redraw()
+
+    def set_stale(self, is_stale: bool) -> None:
+        self._is_stale = is_stale
+        self.update()
+
+    def redraw(self) -> None:
+        self._drawn = None
+        self.update()
+
+    def fit(self) -> None:
+        if self._frame is not None:
+            (left, top), (right, bottom) = self._frame.tolist()
+            self.look(self.viewport.fitted(left, top, right, bottom, _MARGIN), is_fitted=True)
+
+    def look(self, viewport: Viewport, is_fitted: bool = False) -> None:
+        self.viewport, self.is_fitted = replace(viewport, width=self.width(), height=self.height()), is_fitted
+        self.update()
+        self.moved.emit()
+
+    def zoom(self, factor: float) -> None:
+        self.look(self.viewport.zoomed(factor, self.width() / 2, self.height() / 2))
+
+    def zoom_to_pixels(self) -> None:
+        self.zoom(1 / self.viewport.scale / self.devicePixelRatioF())
+
+    def reveal(self, extent: Points) -> None:
+        """Pan, if that is needed to bring something into sight."""
+        x, y = self.viewport.to_screen(middle := extent.mean(0))
+        if not (0 <= x < self.width() and 0 <= y < self.height()):
+            self.look(replace(self.viewport, centre=Point(*middle.tolist())))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._drawn is None or self._drawn[0] != self.viewport:
+            self._drawn = self.viewport, self._draw()
+        with QPainter(self) as painter:
+            painter.drawImage(0, 0, self._drawn[1])
+            if self._is_stale:
+                veil = self.palette().window().color()
+                veil.setAlpha(150)
+                painter.fillRect(self.rect(), veil)
+            if self.overlay:
+                self.overlay.paint(painter, self.viewport)
+
+    def _draw(self) -> QImage:
+        drawn = QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_RGB32)
+        drawn.setDevicePixelRatio(self.devicePixelRatioF())
+        drawn.fill(self.palette().window().color().darker(118))
+        with QPainter(drawn) as painter:
+            painter.setFont(self.font())
+            if self.picture:
+                self.picture.paint(painter, self.viewport, self.levels)
+            elif self._frame is not None:
+                corners = [QPointF(x, y) for x, y in self.viewport.to_screen(self._frame)]
+                painter.fillRect(QRectF(*corners), QColor("black"))
+            for layer in self.layers:
+                layer.paint(painter, self.viewport)
+            if self.picture and self.viewport.scale >= _NUMBERED_SCALE:
+                self._draw_values(painter, self.picture)
+        return drawn
+
+    def _draw_values(self, painter: QPainter, picture: Picture) -> None:
+        seen = self.viewport.origin, np.add(self.viewport.to_picture(self.width(), self.height()), 1)
+        (left, top), (right, bottom) = np.clip(seen, 0, (picture.width, picture.height)).astype(int)
+        middle, side = sum(self.levels or picture.natural_levels) / 2, self.viewport.scale
+        for y in range(top, bottom):
+            for x in range(left, right):
+                channels = np.atleast_1d(picture.image[y, x]).tolist()
+                painter.setPen(QColor("black" if sum(channels) / len(channels) > middle else "white"))
+                cell = QRectF(*self.viewport.to_screen((x, y)), side, side)
+                painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "\n".join(map(number_text, channels)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.viewport = replace(self.viewport, width=self.width(), height=self.height())
+        if self.is_fitted:
+            self.fit()
+
+    def event(self, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._wants_key(event):
+            event.accept()  # Delete, for one, must take a shape here and not the node that the shape belongs to.
+            return True
+        if kind in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
+            self.redraw()
+        elif kind == QEvent.Type.Leave:
+            self.hovered.emit(None)
+        return super().event(event)
+
+    def _wants_key(self, event: QKeyEvent) -> bool:
+        is_plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+        is_mine = event.key() in (*_ZOOM_KEYS, Qt.Key.Key_F, Qt.Key.Key_1, Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+        return (is_plain and is_mine) or bool(self.overlay and self.overlay.wants_key(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.overlay and self.overlay.wants_key(event):
+            self.overlay.key(event)
+        elif event.key() in _ZOOM_KEYS:
+            self.zoom(_ZOOM_KEYS[Qt.Key(event.key())])
+        elif event.key() == Qt.Key.Key_F:
+            self.fit()
+        elif event.key() == Qt.Key.Key_1:
+            self.zoom_to_pixels()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        at = event.position()
+        self.look(self.viewport.zoomed(1.25 ** (event.angleDelta().y() / 120), at.x(), at.y()))
+
+    def _at(self, event: QMouseEvent) -> Point:
+        return self.viewport.to_picture(event.position().x(), event.position().y())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if not (is_left and self.overlay and self.overlay.press(self._at(event), event.modifiers())):
+            self._pressed_at = self._panned_to = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._panned_to is not None:
+            step = event.position() - self._panned_to
+            if self._pressed_at is None or step.manhattanLength() > 3:
+                self._pressed_at, self._panned_to = None, event.position()
+                self.look(self.viewport.panned(step.x(), step.y()))
+        elif self.overlay:
+            self.overlay.move(self._at(event), event.modifiers())
+        self.hovered.emit(self._at(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            if self._pressed_at is not None:
+                self.clicked.emit(self._at(event), event.modifiers())
+            elif self.overlay:
+                self.overlay.release()
+        self._pressed_at = self._panned_to = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if not (self.overlay and self.overlay.double_click(self._at(event))):
+            self.mousePressEvent(event)
