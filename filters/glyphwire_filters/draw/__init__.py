@@ -1,0 +1,4 @@
+"""Drawing
+
+Draw regions, shapes and text onto a copy of a picture.
+"""

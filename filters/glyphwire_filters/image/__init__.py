@@ -1,0 +1,4 @@
+"""Pictures
+
+Mend light, noise and contrast, and measure grey levels.
+"""

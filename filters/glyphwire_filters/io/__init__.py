@@ -1,0 +1,4 @@
+"""Files
+
+Load and save pictures, trained models and any other value.
+"""

@@ -1,0 +1,150 @@
+"""Turns picture files into pixels.
+
+Pillow reads headers and 8-bit pixels. It would cut deeper colour to 8 bits, so PNG pixels come from imagecodecs and
+deep TIFF pixels from tifffile.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+import numpy as np
+import PIL.Image
+from PIL import BmpImagePlugin, ExifTags, JpegImagePlugin, PngImagePlugin, TiffImagePlugin, WebPImagePlugin
+
+from glyphwire_filters.core.errors import FilterError
+from glyphwire_filters.core.image import Image, full_scale
+from glyphwire_filters.image.limits import MAX_PIXELS, check_size
+from glyphwire_filters.io.transparency import flatten
+
+# Pillow's own limit, which is lower than ours, has no setting for one call.
+if PIL.Image.MAX_IMAGE_PIXELS is not None:
+    PIL.Image.MAX_IMAGE_PIXELS = max(PIL.Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+
+# These remark on harmless quirks of sound files. Without a handler Python would print each remark.
+for _library in ("imagecodecs", "tifffile"):
+    logging.getLogger(_library).addHandler(logging.NullHandler())
+
+_TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_PILLOW_FORMATS = {
+    b"\x89PNG": PngImagePlugin.PngImageFile,
+    b"\xff\xd8": JpegImagePlugin.JpegImageFile,
+    b"BM": BmpImagePlugin.BmpImageFile,
+    b"RIFF": WebPImagePlugin.WebPImageFile,
+}
+# EXIF orientation → (swap the axes, then step through rows, and through columns).
+_ORIENTATIONS = {
+    2: (False, 1, -1),
+    3: (False, -1, -1),
+    4: (False, -1, 1),
+    5: (True, 1, 1),
+    6: (True, 1, -1),
+    7: (True, -1, -1),
+    8: (True, -1, 1),
+}
+
+
+class _PillowFile:
+    """PNG, JPEG, BMP or WebP. The frames of an animation are its pages."""
+
+    def __init__(self, stream: BinaryIO, picture: PIL.Image.Image) -> None:
+        self._stream = stream
+        self._picture = picture
+        self.page_count: int = getattr(picture, "n_frames", 1)
+
+    def read(self, index: int) -> Image:
+        picture = self._picture
+        check_size(*picture.size)
+        if picture.format == "PNG" and self.page_count == 1:
+            return self._read_png()
+        picture.seek(index)
+        return _upright(_pillow_pixels(picture), picture.getexif().get(ExifTags.Base.Orientation))
+
+    def _read_png(self) -> Image:
+        import imagecodecs
+
+        self._stream.seek(0)
+        data = self._stream.read()
+        if b"IEND" not in data:
+            raise EOFError("it ends early")
+        pixels = imagecodecs.png_decode(data)
+        # Pillow decodes the whole picture to look for EXIF data, so ask only when there may be some.
+        orientation = self._picture.getexif().get(ExifTags.Base.Orientation) if b"eXIf" in data else None
+        return _upright(flatten(pixels) if pixels.shape[2:] in ((2,), (4,)) else pixels, orientation)
+
+
+class _TiffFile:
+    def __init__(self, stream: BinaryIO) -> None:
+        import tifffile
+
+        self._stream = stream
+        tiff = tifffile.TiffFile(stream)
+        pages: list[Any] = list(tiff.pages)
+        # tifffile only logs a broken chain of pages. A whole chain ends in an offset of zero.
+        stream.seek(tiff.pages.next_page_offset or 0)
+        if not pages or stream.read(tiff.tiff.offsetsize) != bytes(tiff.tiff.offsetsize):
+            raise EOFError("pages are missing")
+        self._pages = [page for page in pages if not (page.is_reduced or page.is_mask)] or pages[:1]
+        self.page_count = len(self._pages)
+
+    def read(self, index: int) -> Image:
+        page = self._pages[index]
+        check_size(page.imagewidth, page.imagelength)
+        if max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))) > page.parent.filehandle.size:
+            raise EOFError("it ends early")
+        if page.dtype.itemsize > 1 or page.dtype.kind == "i":
+            return _upright(_deep_tiff_pixels(page), page.tags.valueof("Orientation"))
+        self._stream.seek(0)
+        picture = TiffImagePlugin.TiffImageFile(self._stream)
+        picture.seek(page.index)
+        return _pillow_pixels(picture)  # Pillow turns a TIFF upright itself.
+
+
+@contextmanager
+def open_picture(stream: BinaryIO) -> Iterator[_PillowFile | _TiffFile]:
+    """A picture file, known by its content, with a `page_count` and `read(index)`. Failures raise FilterError."""
+    signature = stream.read(4)
+    stream.seek(0)
+    pillow_format = next((cls for start, cls in _PILLOW_FORMATS.items() if signature.startswith(start)), None)
+    if not pillow_format and signature not in _TIFF_SIGNATURES:
+        raise FilterError("it is not a PNG, JPEG, BMP, TIFF or WebP picture" if signature else "the file is empty")
+    try:
+        yield _PillowFile(stream, pillow_format(stream)) if pillow_format else _TiffFile(stream)
+    except FilterError:
+        raise
+    except Exception as error:  # On damaged data the decoders raise nearly every kind of exception.
+        raise FilterError(f"the picture is damaged or of an unsupported kind ({error})") from None
+
+
+def _pillow_pixels(picture: PIL.Image.Image) -> Image:
+    mode = "L" if picture.mode in ("1", "L", "LA") else "RGB"
+    mode += "A" if picture.has_transparency_data else ""
+    pixels = np.array(picture if picture.mode == mode else picture.convert(mode))
+    return flatten(pixels) if mode.endswith("A") else pixels
+
+
+def _deep_tiff_pixels(page: Any) -> Image:
+    from tifffile import EXTRASAMPLE, PHOTOMETRIC
+
+    colours = {PHOTOMETRIC.MINISBLACK: 1, PHOTOMETRIC.MINISWHITE: 1, PHOTOMETRIC.RGB: 3, PHOTOMETRIC.SEPARATED: 4}
+    count = colours.get(page.photometric, 0)
+    if not count or page.samplesperpixel - count not in (0, 1) or page.imagedepth > 1 or page.dtype.kind == "c":
+        raise FilterError("a TIFF of more than 8 bits must be grey, RGB or CMYK, with at most one more channel")
+    pixels = page.asarray()
+    pixels = np.moveaxis(pixels, 0, -1) if page.axes.startswith("S") else np.atleast_3d(pixels)
+    pixels = pixels.astype(np.uint16 if (pixels.dtype.kind, pixels.itemsize) == ("u", 2) else np.float32, copy=False)
+    white = 2**page.bitspersample - 1 if page.dtype.kind == "u" else full_scale(pixels)
+    colour, extra = pixels[..., :count], pixels[..., count:]
+    if page.photometric == PHOTOMETRIC.MINISWHITE:
+        colour = white - colour
+    elif page.photometric == PHOTOMETRIC.SEPARATED:
+        colour = ((white - colour[..., :3]) * (1 - colour[..., 3:] / np.float32(white))).astype(pixels.dtype)
+    if page.extrasamples in ((EXTRASAMPLE.ASSOCALPHA,), (EXTRASAMPLE.UNASSALPHA,)):
+        return flatten(np.dstack((colour, extra)), premultiplied=page.extrasamples[0] == EXTRASAMPLE.ASSOCALPHA)
+    return colour[..., 0] if count == 1 else colour
+
+
+def _upright(pixels: Image, orientation: Any) -> Image:
+    swap, row_step, column_step = _ORIENTATIONS.get(orientation, (False, 1, 1))
+    return np.ascontiguousarray((pixels.swapaxes(0, 1) if swap else pixels)[::row_step, ::column_step])

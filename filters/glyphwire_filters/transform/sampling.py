@@ -1,0 +1,92 @@
+"""Makes the picture that a Transform describes."""
+
+from enum import StrEnum
+from typing import Annotated, NamedTuple, TypeAlias
+
+import cv2
+import numpy as np
+
+from glyphwire_filters.core.errors import FilterError
+from glyphwire_filters.core.geometry import Transform
+from glyphwire_filters.core.image import Image
+from glyphwire_filters.core.spec import Hint, Range
+from glyphwire_filters.image.limits import check_size
+from glyphwire_filters.transform.mappings import MatrixTransform
+
+MAX_SIDE = 32_766  # OpenCV's warps hold coordinates in 16 bits.
+_PIXELS_PER_BAND = 2**16
+
+# OpenCV puts a pixel's centre at whole coordinates.
+_FROM_OPENCV, _TO_OPENCV = MatrixTransform.shift(0.5, 0.5).matrix, MatrixTransform.shift(-0.5, -0.5).matrix
+
+
+class Interpolation(StrEnum):
+    NEAREST = "nearest"
+    LINEAR = "linear"
+    CUBIC = "cubic"
+
+
+OPENCV_INTERPOLATION = {
+    Interpolation.NEAREST: cv2.INTER_NEAREST,
+    Interpolation.LINEAR: cv2.INTER_LINEAR,
+    Interpolation.CUBIC: cv2.INTER_CUBIC,
+}
+
+BorderValue: TypeAlias = Annotated[
+    float | None, Hint.GREY_LEVEL, "Fills what lies outside the picture. Auto: the usual colour of its edge."
+]
+Scale: TypeAlias = Annotated[float, Range(0.01, 100), "New pixels for each old one."]
+
+
+class TransformedOutputs(NamedTuple):
+    image: Image
+    transform: Annotated[Transform, "The way back to the picture that came in."]
+
+
+def whole_size(width: float, height: float, parameter: str) -> tuple[int, int]:
+    """The size of a new picture in whole pixels, if it is one that can be made."""
+    if not (0.5 <= width <= MAX_SIDE and 0.5 <= height <= MAX_SIDE):
+        cause = f"the result would be {width:.0f} × {height:.0f} pixels: each side must be from 1 to {MAX_SIDE:,}"
+        raise FilterError(cause, parameter)
+    size = int(width + 0.5), int(height + 0.5)
+    check_size(*size, parameter)
+    return size
+
+
+def resample(
+    image: Image, transform: Transform, size: tuple[int, int], interpolation: Interpolation, border_value: float | None
+) -> TransformedOutputs:
+    """The picture of this (width, height) whose pixels lie where the transform says."""
+    if max(image.shape) > MAX_SIDE:
+        raise FilterError(f"this works on at most {MAX_SIDE:,} pixels a side: use CropImage first", "image")
+    flags = OPENCV_INTERPOLATION[interpolation]
+    if isinstance(transform, MatrixTransform) and _stays_inside(transform, size, image):
+        border = {"borderMode": cv2.BORDER_REPLICATE}
+    else:
+        border = {"borderValue": edge_colour(image) if border_value is None else (border_value,) * 3}
+    if isinstance(transform, MatrixTransform):
+        matrix = _TO_OPENCV @ transform.matrix @ _FROM_OPENCV
+        warp, rows = (cv2.warpPerspective, 3) if matrix[2, :2].any() else (cv2.warpAffine, 2)
+        warped = warp(image, matrix[:rows] / matrix[2, 2], size, flags=flags | cv2.WARP_INVERSE_MAP, **border)
+        return TransformedOutputs(warped, transform)
+    width, height = size
+    source, result = np.ascontiguousarray(image), np.empty((height, width, *image.shape[2:]), image.dtype)
+    band_height = _PIXELS_PER_BAND // width  # The coordinates of all pixels at once would dwarf the picture.
+    for top in range(0, height, band_height):
+        band = result[top : top + band_height]
+        centres = np.stack(np.meshgrid(np.arange(width) + 0.5, np.arange(len(band)) + top + 0.5), axis=-1)
+        places = (transform.to_source(centres.reshape(-1, 2)) - 0.5).astype(np.float32).reshape(centres.shape)
+        band[:] = cv2.remap(source, places, None, flags, **border)
+    return TransformedOutputs(result, transform)
+
+
+def edge_colour(image: Image) -> list[float]:
+    """The median of each channel along the picture's edge: on a page, the colour of the paper."""
+    step = max(image.shape[:2]) // 256 + 1
+    edge = np.concatenate((image[0, ::step], image[-1, ::step], image[::step, 0], image[::step, -1]))
+    return np.sort(edge.reshape(len(edge), -1), axis=0)[len(edge) // 2].tolist()
+
+
+def _stays_inside(transform: MatrixTransform, size: tuple[int, int], image: Image) -> bool:
+    corners = transform.to_source(np.array([[0.0, 0.0], [1, 0], [1, 1], [0, 1]]) * size)
+    return bool((corners > -0.01).all() and (corners < np.add(image.shape[1::-1], 0.01)).all())
