@@ -1,0 +1,155 @@
+"""Loops over regions held as bits (see packed.py)."""
+
+import numpy as np
+import numpy.typing as npt
+
+from glyphwire_filters.core.jit import compiled
+from glyphwire_filters.core.region import Runs
+from glyphwire_filters.region.packed import Words
+
+# Numba turns a mix of signed and unsigned integers into a float, so every constant here is unsigned.
+NONE, ONE, ALL, LAST_BIT = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1), np.uint64(63)
+
+
+@compiled
+def _ones(word: np.uint64) -> int:
+    """The number of set bits. The compiler knows this loop, and makes it one instruction."""
+    count = 0
+    while word:
+        word &= word - ONE
+        count += 1
+    return count
+
+
+@compiled
+def _lowest_bit(word: np.uint64) -> int:
+    return _ones(~word & (word - ONE))
+
+
+@compiled
+def count_bits(words: Words) -> int:
+    count = 0
+    for word in words.ravel():
+        count += _ones(word)
+    return count
+
+
+@compiled
+def bounds(words: Words) -> tuple[int, int, int, int]:
+    """The x, y, width and height of the set bits; all zero if there are none."""
+    in_any_row = np.zeros(words.shape[1], np.uint64)
+    top, bottom = len(words), 0
+    for y in range(len(words)):
+        in_row = NONE
+        for column in range(words.shape[1]):
+            in_any_row[column] |= words[y, column]
+            in_row |= words[y, column]
+        if in_row:
+            top, bottom = min(top, y), y + 1
+    left, right = 64 * words.shape[1], 0
+    for column in range(words.shape[1]):
+        word = in_any_row[column]
+        while word:
+            x = 64 * column + _lowest_bit(word)
+            left, right = min(left, x), x + 1
+            word &= word - ONE
+    return (left, top, right - left, bottom - top) if bottom else (0, 0, 0, 0)
+
+
+@compiled
+def runs_of(words: Words, left: int, top: int) -> Runs:
+    count = 0
+    for y in range(len(words)):
+        before = NONE
+        for column in range(words.shape[1]):
+            word = words[y, column]
+            count += _ones(word & ~(word << ONE | before))
+            before = word >> LAST_BIT
+    runs = np.empty((count, 3), np.int32)
+    edges = np.empty(64 * words.shape[1] + 1, np.int32)
+    count = 0
+    for y in range(len(words)):
+        before, found = NONE, 0
+        for column in range(words.shape[1]):
+            word = words[y, column]
+            changes = word ^ (word << ONE | before)
+            before = word >> LAST_BIT
+            while changes:
+                edges[found] = left + 64 * column + _lowest_bit(changes)
+                found += 1
+                changes &= changes - ONE
+        edges[found] = left + 64 * words.shape[1]  # Ends a run that reaches the end of the row.
+        for edge in range(0, found, 2):
+            runs[count, 0], runs[count, 1], runs[count, 2] = top + y, edges[edge], edges[edge + 1]
+            count += 1
+    return runs
+
+
+@compiled
+def paint_runs(words: Words, runs: Runs, left: int, top: int) -> None:
+    for run in range(len(runs)):
+        y = runs[run, 0] - top
+        first, last = max(runs[run, 1] - left, 0), min(runs[run, 2] - left, 64 * words.shape[1]) - 1
+        if 0 <= y < len(words) and first <= last:
+            bits = ALL << np.uint64(first & 63)
+            for column in range(first >> 6, last >> 6):
+                words[y, column] |= bits
+                bits = ALL
+            words[y, last >> 6] |= bits & (ALL >> np.uint64(63 - (last & 63)))
+
+
+@compiled
+def dilate(words: Words, boxes: npt.NDArray[np.int64]) -> Words:
+    """Dilate by a union of boxes, each (radius x, radius y), given from the widest to the tallest.
+
+    Each box reuses the work of the one before it, so a round kernel costs its radius and not its area.
+    """
+    tall = _spread_vertically(words, boxes[0, 1])
+    grown = tall
+    for box in range(1, len(boxes)):
+        tall = _spread_vertically(tall, boxes[box, 1] - boxes[box - 1, 1])
+        grown = _spread_horizontally(grown, boxes[box - 1, 0] - boxes[box, 0])
+        _add_bits(grown.ravel(), tall.ravel())
+    return _spread_horizontally(grown, boxes[-1, 0])
+
+
+@compiled
+def _add_bits(target: Words, source: Words) -> None:
+    for index in range(min(len(target), len(source))):
+        target[index] |= source[index]
+
+
+@compiled
+def _spread_vertically(words: Words, reach: int) -> Words:
+    """Each pass doubles the reach."""
+    done = 0
+    while done < min(reach, len(words)):
+        step = min(reach - done, done + 1)
+        spread = words.copy()
+        _add_bits(spread.ravel()[step * words.shape[1] :], words.ravel())
+        _add_bits(spread.ravel(), words.ravel()[step * words.shape[1] :])
+        words, done = spread, done + step
+    return words
+
+
+@compiled
+def _spread_horizontally(words: Words, reach: int) -> Words:
+    """Each pass doubles the reach, until it moves by nearly a whole word."""
+    done, columns = 0, words.shape[1]
+    while done < min(reach, 64 * columns):
+        step = min(reach - done, done + 1, 63)
+        near, far = np.uint64(step), np.uint64(64 - step)
+        spread = np.empty(words.shape, np.uint64)
+        # One long loop over all rows is much faster than one a row. It leaks bits round the ends of the rows...
+        source, target = words.ravel(), spread.ravel()
+        for index in range(len(source) - 2):
+            word = source[index + 1]
+            target[index + 1] = word | word << near | word >> near | source[index] >> far | source[index + 2] << far
+        for y in range(len(words)):  # ...so those are done again.
+            first, last = words[y, 0], words[y, columns - 1]
+            spread[y, 0] = first | first << near | first >> near
+            if columns > 1:
+                spread[y, 0] |= words[y, 1] << far
+                spread[y, columns - 1] = last | last << near | last >> near | words[y, columns - 2] >> far
+        words, done = spread, done + step
+    return words
