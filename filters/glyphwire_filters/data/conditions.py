@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeVar
 
-from glyphwire_filters.core import FilterError, Hint, MaybeNil, filter
+from glyphwire_filters.core import MaybeNil, filter
 
 T = TypeVar("T")
 
@@ -35,18 +35,3 @@ def is_nil(value: MaybeNil[T]) -> bool:
 def choose_by_predicate(condition: bool, if_true: T, if_false: T) -> T:
     """Give one of two values, by a condition."""
     return if_true if condition else if_false
-
-
-def _check_range(minimum: float | None, maximum: float | None) -> None:
-    if minimum is not None and maximum is not None and minimum > maximum:
-        raise FilterError(f"the minimum, {minimum}, is above the maximum, {maximum}", "minimum")
-
-
-Limit = Annotated[float | None, Hint.MAIN, "Included. Auto: no limit."]
-
-
-@filter("TestInRange", keywords=("between", "tolerance", "limits", "compare"), output="is_in_range")
-def is_in_range(value: float, minimum: Limit = None, maximum: Limit = None) -> bool:
-    """Tell whether a number lies between two limits."""
-    _check_range(minimum, maximum)
-    return (minimum is None or value >= minimum) and (maximum is None or value <= maximum)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from glyphwire_filters.core import filter
 
-_INTEGER = re.compile(r"[+-]?[0-9]{1,1000}")
+_INTEGER = re.compile(r"[+-]?[0-9]{1,300}")  # Any more digits would not fit a Real.
 _REAL = re.compile(r"[+-]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 _SCIENTIFIC = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?[eE][+-]?[0-9]+")
