@@ -1,4 +1,4 @@
-"""What filters on grey levels share: mask inputs, depths and histograms."""
+"""What filters on grey levels share: depths and histograms."""
 
 from typing import Any, NamedTuple
 
@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import numpy.typing as npt
 
-from glyphwire_filters.core.geometry import CoordinateSystem
-from glyphwire_filters.core.image import Image
-from glyphwire_filters.core.mask import Roi, roi_region
+from glyphwire_filters.core.errors import FilterError
+from glyphwire_filters.core.image import Image, full_scale
 
+_OPENCV_DEPTHS = {"uint8": cv2.CV_8U, "uint16": cv2.CV_16U, "float32": cv2.CV_32F}
 _FLOAT_BINS = 4096
 _EXACT_COUNT = 2**24  # OpenCV gives its counts as float32.
 
@@ -21,29 +21,16 @@ class Histogram(NamedTuple):
     counts: npt.NDArray[np.int64]
 
 
-def roi_pixels(image: Image, roi: Roi | None, alignment: CoordinateSystem | None) -> Image:
-    """The pixels that a mask covers, as a picture of one row, which may be empty; the picture itself on Auto."""
-    if roi is None:
-        return image
-    region = roi_region(roi, alignment, image.shape[1], image.shape[0])
-    if (box := region.box) is None:
-        return image[:1, :0]
-    return image[box.y : box.y + box.height, box.x : box.x + box.width][region.patch(box)][None]
-
-
 def finite_pixels(pixels: Image) -> Image:
-    """Grey pixels without NaN and infinity, which would spoil every statistic."""
+    """The values without NaN and infinity, which would spoil every statistic."""
     if pixels.dtype.kind != "f" or (finite := np.isfinite(pixels)).all():
         return pixels
     return pixels[finite][None]
 
 
-def within_roi(result: Image, image: Image, roi: Roi | None, alignment: CoordinateSystem | None) -> Image:
-    """The result inside the mask, and the picture as it was outside it."""
-    if roi is None:
-        return result
-    inside = np.asarray(roi_region(roi, alignment, image.shape[1], image.shape[0]))
-    return cv2.copyTo(result, inside.view(np.uint8), image.copy())
+def used_white(image: Image) -> float:
+    """White in 8 bits. In a deeper picture the brightest value, since cameras put 10 or 12 bits in 16."""
+    return 255.0 if image.dtype == np.uint8 else float(finite_pixels(image).max(initial=0)) or full_scale(image)
 
 
 def at_depth(values: npt.NDArray[Any], depth: np.dtype[Any]) -> Image:
@@ -70,3 +57,21 @@ def _count(pixels: Image, size: int) -> npt.NDArray[np.int64]:
     parts = np.array_split(pixels, -(-pixels.size // _EXACT_COUNT), axis=int(pixels.shape[0] == 1))
     counts = [cv2.calcHist([part], [0], None, [size], [0, size]).ravel() for part in parts if part.size]
     return np.sum(counts, axis=0, dtype=np.int64)
+
+
+def rescaled(image: Image, gain: float, offset: float, depth: np.dtype[Any] | None = None) -> Image:
+    """`image * gain + offset` in one pass, rounded and clipped to the picture's depth or another."""
+    return cv2.addWeighted(image, gain, image, 0, offset, dtype=_OPENCV_DEPTHS[(depth or image.dtype).name])
+
+
+def to_rgb(image: Image) -> Image:
+    return image if image.ndim == 3 else cv2.cvtColor(image, cv2.COLOR_GRAY2RGB)
+
+
+def check_alike(first: Image, second: Image, parameter: str) -> None:
+    if (first.shape, first.dtype) != (second.shape, second.dtype):
+        raise FilterError(f"this is {_described(second)}, but the first picture is {_described(first)}", parameter)
+
+
+def _described(image: Image) -> str:
+    return f"{image.shape[1]} × {image.shape[0]} {'grey' if image.ndim == 2 else 'colour'} {image.dtype}"

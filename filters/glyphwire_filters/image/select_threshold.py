@@ -7,10 +7,11 @@ import numpy as np
 
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.geometry import CoordinateSystem
-from glyphwire_filters.core.image import Image, to_grey
+from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.mask import Roi
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.image.levels import Histogram, finite_pixels, histogram, roi_pixels
+from glyphwire_filters.image.levels import Histogram, histogram
+from glyphwire_filters.image.parts import grey_pixels
 
 _VALLEY_BINS = 256
 _MOST_SMOOTHINGS = 10_000
@@ -36,8 +37,7 @@ def select_threshold_value(
     It lies between two levels, so it serves as the highest dark value and as the lowest bright one. Nil if there is
     nothing to part: an empty mask, one level only, or no valley.
     """
-    pixels = roi_pixels(image, roi, roi_alignment)
-    pixels = finite_pixels(to_grey(pixels)) if pixels.size else pixels
+    pixels = grey_pixels(image, roi, roi_alignment)
     if not pixels.size or len((found := histogram(pixels)).levels) < 2:
         return None
     if method == ThresholdSelection.P_TILE:

@@ -1,0 +1,100 @@
+"""Raises contrast by a picture's own histogram."""
+
+from collections.abc import Callable
+from typing import Annotated, TypeAlias
+
+import cv2
+import numpy as np
+
+from glyphwire_filters.core.declaration import filter
+from glyphwire_filters.core.geometry import CoordinateSystem
+from glyphwire_filters.core.image import Image, full_scale
+from glyphwire_filters.core.mask import Roi
+from glyphwire_filters.core.spec import Range
+from glyphwire_filters.image.levels import finite_pixels, histogram, rescaled, used_white
+from glyphwire_filters.image.parts import grey_pixels, in_roi, masked_pixels
+from glyphwire_filters.image.point import stretched, through_curve
+
+Fraction: TypeAlias = Annotated[float, Range(0, 0.49), "The share of pixels to ignore at this end, such as glints."]
+
+
+@filter("NormalizeImage", keywords=("normalise", "stretch", "auto contrast", "auto levels"))
+def normalize_image(
+    image: Image,
+    roi: Roi | None = None,
+    roi_alignment: CoordinateSystem | None = None,
+    new_minimum: float = 0.0,
+    new_maximum: Annotated[float | None, "Auto: white."] = None,
+    saturate_darkest_fraction: Fraction = 0.0,
+    saturate_brightest_fraction: Fraction = 0.0,
+) -> Image:
+    """Stretch the values that a picture uses over the whole grey scale. A flat picture stays as it is."""
+    pixels = masked_pixels(image, roi, roi_alignment)
+    pixels = finite_pixels(pixels.reshape(len(pixels), -1))
+    if not pixels.size:
+        return image
+    if saturate_darkest_fraction or saturate_brightest_fraction:
+        low, high = _quantiles(pixels, saturate_darkest_fraction, saturate_brightest_fraction)
+    else:
+        low, high = float(pixels.min()), float(pixels.max())
+    if low == high:
+        return image
+    new = new_minimum, full_scale(image) if new_maximum is None else new_maximum
+    return in_roi(lambda part: stretched(part, (low, high), new), roi, roi_alignment, image)
+
+
+@filter("EqualizeImageHistogram", keywords=("equalise", "flatten", "contrast"))
+def equalize_image_histogram(
+    image: Image, roi: Roi | None = None, roi_alignment: CoordinateSystem | None = None
+) -> Image:
+    """Spread brightness so that every level is about equally common."""
+    if roi is None and image.dtype == np.uint8:
+        return _on_brightness(cv2.equalizeHist, image)
+    pixels = grey_pixels(image, roi, roi_alignment)
+    if not pixels.size or len((found := histogram(pixels)).levels) < 2:
+        return image
+    above_darkest = found.counts.cumsum() - found.counts[0]
+    old, new = found.levels / full_scale(image), above_darkest / above_darkest[-1]
+
+    def equalise(grey: Image) -> Image:
+        return through_curve(grey, lambda values: np.interp(values, old, new))
+
+    return in_roi(lambda part: _on_brightness(equalise, part), roi, roi_alignment, image)
+
+
+@filter("EqualizeImageHistogram_Adaptive", keywords=("clahe", "equalise", "local contrast"))
+def equalize_image_histogram_adaptive(
+    image: Image,
+    roi: Roi | None = None,
+    roi_alignment: CoordinateSystem | None = None,
+    clip_limit: Annotated[float, Range(0.1, 100), "Higher gives more contrast, and more noise."] = 2.0,
+    tile_count: Annotated[int, Range(1, 16), "Tiles along each side."] = 8,
+) -> Image:
+    """Raise contrast tile by tile (CLAHE), for faint marks in both shadow and glare."""
+    clahe = cv2.createCLAHE(clip_limit, (tile_count, tile_count))
+
+    def equalise(grey: Image) -> Image:
+        if grey.dtype.kind != "f":
+            return clahe.apply(grey)
+        whole = rescaled(grey, 65535 / used_white(grey), 0, np.dtype(np.uint16))
+        return rescaled(clahe.apply(whole), 1 / 65535, 0, grey.dtype)
+
+    return in_roi(lambda part: _on_brightness(equalise, part), roi, roi_alignment, image)
+
+
+def _on_brightness(operation: Callable[[Image], Image], image: Image) -> Image:
+    """Channels equalised one by one would change colour."""
+    if image.ndim == 2:
+        return operation(image)
+    brightness, *colour = cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb))
+    return cv2.cvtColor(cv2.merge((operation(brightness), *colour)), cv2.COLOR_YCrCb2RGB)
+
+
+def _quantiles(pixels: Image, darkest: float, brightest: float) -> tuple[float, float]:
+    ranks = [int(darkest * pixels.size), pixels.size - 1 - int(brightest * pixels.size)]
+    if pixels.dtype.kind == "f":  # One wild value would crowd all others into a single bin of a histogram.
+        low, high = np.partition(pixels, ranks, axis=None)[ranks]
+    else:
+        levels, counts = histogram(pixels)
+        low, high = levels[np.searchsorted(counts.cumsum(), ranks, side="right")]
+    return float(low), float(high)
