@@ -1,0 +1,4 @@
+"""Cameras and video
+
+Pictures from a video file or a camera, one for each iteration.
+"""
