@@ -93,8 +93,9 @@ def hulls(runs: Runs, offsets: Integers) -> tuple[Integers, Integers]:
     """The corners of the convex hulls of the pixels' squares, clockwise, in one table; and where each hull starts."""
     rows = 0
     for region in range(len(offsets) - 1):
-        if count := offsets[region + 1] - offsets[region]:
-            rows += min(count, runs[offsets[region + 1] - 1, 0] + 1 - runs[offsets[region], 0])
+        own = runs[offsets[region] : offsets[region + 1]]
+        if len(own):
+            rows += min(len(own), own[-1, 0] + 1 - own[0, 0])
     corners, starts = np.empty((4 * rows, 2), np.int64), np.zeros(len(offsets), np.int64)
     size = 0
     for region in range(len(offsets) - 1):
@@ -151,7 +152,8 @@ def smallest_rectangles(corners: Integers, starts: Integers) -> Reals:
                 back, ahead = min(back, to_x * along_x + to_y * along_y), max(ahead, to_x * along_x + to_y * along_y)
                 depth = max(depth, to_y * along_x - to_x * along_y)
             squared = along_x**2 + along_y**2
-            if (area := (ahead - back) * (depth / squared)) < smallest:
+            area = (ahead - back) * (depth / squared)
+            if area < smallest:
                 smallest, middle, inward = area, (ahead + back) / (2 * squared), depth / (2 * squared)
                 table[region, 0] = x + middle * along_x - inward * along_y
                 table[region, 1] = y + middle * along_y + inward * along_x

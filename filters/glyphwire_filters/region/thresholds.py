@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-import cv2
 import numpy as np
 
 from glyphwire_filters.core.declaration import filter
-from glyphwire_filters.core.image import Image, to_grey, to_uint8
+from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Hint, Range
+from glyphwire_filters.image.select_threshold import select_threshold_value
 from glyphwire_filters.region.blobs import blobs_touching
 from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order, in_range
 
@@ -26,11 +26,9 @@ def threshold_to_region(
     With both limits on Auto, Otsu's method splits the pixels under the mask into dark and bright, and the region is
     the smaller side: the print, whether it is darker or brighter than its ground.
     """
-    check_order(min_value, max_value, "max_value")
     masked = MaskedImage(image, roi, roi_alignment)
     grey = to_grey(masked.pixels)
-    if min_value is None and max_value is None:
-        min_value, max_value = _minority_range(masked.covered(grey))
+    min_value, max_value = _chosen_range(masked, grey, min_value, max_value)
     return masked.region(in_range(grey, min_value, max_value))
 
 
@@ -48,26 +46,24 @@ def threshold_to_region_hysteresis(
     It keeps the weak ends of strokes without taking in specks that are just as weak. With both limits on Auto, the
     sure range is the one that ThresholdToRegion would choose.
     """
-    check_order(min_value, max_value, "max_value")
     masked = MaskedImage(image, roi, roi_alignment)
     grey = to_grey(masked.pixels)
-    if min_value is None and max_value is None:
-        min_value, max_value = _minority_range(masked.covered(grey))
+    min_value, max_value = _chosen_range(masked, grey, min_value, max_value)
     low = None if min_value is None else min_value - hysteresis
     high = None if max_value is None else max_value + hysteresis
     return blobs_touching(masked.region(in_range(grey, low, high)), masked.region(in_range(grey, min_value, max_value)))
 
 
-def _minority_range(values: Image) -> tuple[float | None, float | None]:
-    """The range of the smaller of Otsu's two classes. Values that are all the same have no such class."""
-    if values.dtype.kind == "f":
-        values = values[np.isfinite(values)]
-    if not values.size or values.min() == values.max():
+def _chosen_range(
+    masked: MaskedImage, grey: Image, low: float | None, high: float | None
+) -> tuple[float | None, float | None]:
+    """The user's limits, or else those of the smaller of Otsu's classes. A flat picture has no such class."""
+    check_order(low, high, "max_value")
+    if low is not None or high is not None:
+        return low, high
+    values = masked.covered(grey)
+    threshold = select_threshold_value(np.atleast_2d(values)) if values.size else None
+    if threshold is None:
         return np.inf, None
-    levels = to_uint8(values - values.min()) if values.dtype.kind == "f" else values
-    last_dark, is_bright = cv2.threshold(levels, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)
-    first_bright = last_dark + 1
-    if values.dtype.kind == "f":
-        dark = is_bright.ravel() == 0
-        last_dark, first_bright = float(values[dark].max()), float(values[~dark].min())
-    return (first_bright, None) if 2 * cv2.countNonZero(is_bright) < values.size else (None, last_dark)
+    dark, bright = (np.count_nonzero(in_range(values, *side)) for side in ((None, threshold), (threshold, None)))
+    return (threshold, None) if bright < dark else (None, threshold)
