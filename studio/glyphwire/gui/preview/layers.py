@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from glyphwire.gui.preview.figures import Figure, distance_to, encloses, figures, is_array, subdivided
 from glyphwire.gui.preview.viewport import Viewport
+from glyphwire.gui.theme import translucent
 from glyphwire_filters.core.geometry import Point, Points, Transform
 from glyphwire_filters.core.reading import Reading
 from glyphwire_filters.core.region import Region, RegionArray
@@ -87,8 +88,8 @@ class RegionLayer(Layer):
         cv2.subtract(indexed, cv2.min(edges, 1), dst=indexed)  # Odd on a region's edge, even inside, 0 outside.
         table = [0]
         for colour in (*COLOURS, HIGHLIGHT):
-            table += [colour.rgba(), with_alpha(colour, 170 if colour is HIGHLIGHT else 105).rgba()]
-        _draw_indexed(painter, viewport, indexed, table)
+            table += [colour.rgba(), translucent(colour, 170 if colour is HIGHLIGHT else 105).rgba()]
+        draw_indexed(painter, viewport, indexed, table)
         if len(self.selected) <= _FEW_FIGURES:
             for extent in (self.extent(element) for element in self.selected):
                 if extent is not None:
@@ -172,7 +173,7 @@ class FigureLayer(Layer):
             for batch in (lines, marks + np.int32([[-2, 0], [2, 0]]), marks + np.int32([[0, -2], [0, 2]])):
                 if len(batch):
                     cv2.polylines(indexed, batch, False, shade + 1)
-        _draw_indexed(painter, viewport, indexed, [0, *(colour.rgba() for colour in colours)])
+        draw_indexed(painter, viewport, indexed, [0, *(colour.rgba() for colour in colours)])
 
     def _touching(self, low: npt.ArrayLike, high: npt.ArrayLike) -> npt.NDArray[np.intp]:
         return np.flatnonzero(((self._highs >= low) & (self._lows <= high)).all(1))
@@ -188,10 +189,6 @@ class FigureLayer(Layer):
     def extent(self, element: int | None = None) -> Points | None:
         chosen = np.ones(len(self._owners), bool) if element is None else self._owners == element
         return np.array([self._lows[chosen].min(0), self._highs[chosen].max(0)]) if chosen.any() else None
-
-
-def with_alpha(colour: QColor, alpha: int) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), alpha)
 
 
 def polygon(points: Points) -> QPolygonF:
@@ -220,7 +217,7 @@ def draw_label(painter: QPainter, left: float, bottom: float, text: str, colour:
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _draw_indexed(painter: QPainter, viewport: Viewport, indexed: npt.NDArray[np.uint8], table: list[int]) -> None:
+def draw_indexed(painter: QPainter, viewport: Viewport, indexed: npt.NDArray[np.uint8], table: list[int]) -> None:
     image = QImage(indexed.data, indexed.shape[1], indexed.shape[0], indexed.shape[1], QImage.Format.Format_Indexed8)
     image.setColorTable(table)
     painter.drawImage(QRectF(0, 0, viewport.width, viewport.height), image)

@@ -40,6 +40,8 @@ def value_text(value: Any) -> str:
         return str(value.value)
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, int):
+        return str(value)
     if isinstance(value, float):
         return number_text(value)
     if isinstance(value, str):

@@ -13,6 +13,7 @@ from glyphwire.gui.preview.layers import Layer
 from glyphwire.gui.preview.pixels import Levels, Picture
 from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.preview.viewport import Viewport
+from glyphwire.gui.theme import colours, translucent
 from glyphwire_filters.core.geometry import Point, Points
 from glyphwire_filters.core.image import Image
 
@@ -116,16 +117,14 @@ class PictureView(QWidget):
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._drawn[1])
             if self._is_stale:
-                veil = self.palette().window().color()
-                veil.setAlpha(150)
-                painter.fillRect(self.rect(), veil)
+                painter.fillRect(self.rect(), translucent(colours().canvas, 150))
             if self.overlay:
                 self.overlay.paint(painter, self.viewport)
 
     def _draw(self) -> QImage:
         drawn = QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_RGB32)
         drawn.setDevicePixelRatio(self.devicePixelRatioF())
-        drawn.fill(self.palette().window().color().darker(118))
+        drawn.fill(colours().canvas)
         with QPainter(drawn) as painter:
             painter.setFont(self.font())
             if self.picture:

@@ -7,6 +7,7 @@ import numpy.typing as npt
 
 from glyphwire_filters.core.geometry import Point, Points
 
+ORIGIN = Point(0.0, 0.0)
 LARGEST_SCALE = 128.0
 SMALLEST_SCALE = 1 / 512
 
@@ -17,7 +18,7 @@ class Viewport:
 
     width: int
     height: int
-    centre: Point = Point(0.0, 0.0)
+    centre: Point = ORIGIN
     scale: float = 1.0
 
     @property

@@ -1,0 +1,123 @@
+"""A reading, character by character: each one's crop, its score, and what else it might be."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QVBoxLayout, QWidget
+
+from glyphwire.gui.preview.pixels import Levels, to_qimage
+from glyphwire.gui.preview.widgets import NO_INDEX, ElidedLabel, Index, draw_fitted
+from glyphwire.gui.theme import colours, translucent
+from glyphwire_filters.core.image import Image
+from glyphwire_filters.core.reading import ReadCharacter, Reading
+
+_CARD_WIDTH = 62
+_CROP_HEIGHT = 40
+_RUNNERS_UP = 2
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def percent(score: float) -> str:
+    """Rounded down, so that nothing doubtful looks certain."""
+    return f"{int(score * 100)}%" if score >= 0.01 else "<1%"
+
+
+class _Characters(QAbstractListModel):
+    reading = Reading("", 0, False, ())
+
+    def rowCount(self, parent: Index = NO_INDEX) -> int:
+        return len(self.reading.characters)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        read = self.reading.characters[index.row()]
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return f"{read.character}, {percent(read.score)}{'' if read.accepted else ', refused'}"
+        return None
+
+
+class _Card(QStyledItemDelegate):
+    def __init__(self, characters: _Characters) -> None:
+        super().__init__()
+        self._characters = characters
+        self.picture: Image | None = None
+        self.levels = Levels(0, 255)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(_CARD_WIDTH, _CROP_HEIGHT + 16 + option.fontMetrics.height() * (_RUNNERS_UP + 2))
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        read, shades = self._characters.reading.characters[index.row()], colours()
+        card, line = option.rect.adjusted(2, 2, -2, -2), option.fontMetrics.height()
+        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(shades.border if read.accepted else shades.error)
+        fill = shades.raised if read.accepted else translucent(shades.error, 35)
+        painter.setBrush(shades.selection if is_selected else fill)
+        painter.drawRoundedRect(QRectF(card).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        self._paint_crop(painter, read, QRect(card.left() + 4, card.top() + 4, card.width() - 8, _CROP_HEIGHT))
+        row = QRect(card.left(), card.top() + _CROP_HEIGHT + 6, card.width(), line + 3)
+        large = QFont(option.font)
+        large.setPointSizeF(large.pointSizeF() * 1.3)
+        large.setBold(True)
+        painter.setFont(large)
+        painter.setPen(shades.text if read.accepted else shades.error)
+        painter.drawText(row, _CENTRE, read.character)
+        painter.setFont(option.font)
+        painter.setPen(shades.good if read.accepted else shades.error)
+        painter.drawText(row.translated(0, line + 1), _CENTRE, percent(read.score))
+        painter.setPen(shades.muted)
+        others = [other for other in read.candidates if other.character != read.character][:_RUNNERS_UP]
+        for place, other in enumerate(others, 2):
+            text = f"{other.character or '∅'}  {percent(other.score)}"
+            painter.drawText(row.translated(0, line * place + 1), _CENTRE, text)
+        painter.restore()
+
+    def _paint_crop(self, painter: QPainter, read: ReadCharacter, area: QRect) -> None:
+        x, y, width, height = read.box
+        if self.picture is not None:
+            crop = self.picture[max(y - 1, 0) : max(y + height + 1, 0), max(x - 1, 0) : max(x + width + 1, 0)]
+            if crop.size:
+                draw_fitted(painter, to_qimage(self.levels.apply(crop)), area)
+
+
+class ReadingView(QWidget):
+    picked = Signal(object)  # The positions of the characters, a frozenset, that the user selected.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.verdict = ElidedLabel()
+        self.verdict.setContentsMargins(6, 4, 6, 2)
+        self.cards = QListView()
+        self._characters = _Characters()
+        self._card = _Card(self._characters)
+        self.cards.setModel(self._characters)
+        self.cards.setItemDelegate(self._card)
+        self.cards.setFlow(QListView.Flow.LeftToRight)
+        self.cards.setWrapping(True)
+        self.cards.setResizeMode(QListView.ResizeMode.Adjust)
+        self.cards.setUniformItemSizes(True)
+        self.cards.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.cards.selectionModel().currentChanged.connect(self._report_selection)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.verdict)
+        layout.addWidget(self.cards)
+
+    def show_reading(self, reading: Reading, picture: Image | None, levels: Levels) -> None:
+        self._characters.beginResetModel()
+        self._characters.reading, self._card.picture, self._card.levels = reading, picture, levels
+        self._characters.endResetModel()
+        verdict = f"{'Accepted' if reading.accepted else 'Refused'}, {percent(reading.score)}: “{reading.text}”"
+        self.verdict.show_text(verdict if reading.text else "No text was read", "good" if reading.accepted else "error")
+
+    def select(self, elements: frozenset[int]) -> None:
+        index = self._characters.index(min(elements, default=-1))
+        if index != self.cards.currentIndex():
+            self.cards.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def _report_selection(self, index: Index) -> None:
+        if index.isValid():
+            self.picked.emit(frozenset({index.row()}))
