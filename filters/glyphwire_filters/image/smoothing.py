@@ -17,7 +17,7 @@ from glyphwire_filters.core.spec import Range
 from glyphwire_filters.image.levels import at_depth
 from glyphwire_filters.image.parts import in_channels, in_roi
 
-RadiusY: TypeAlias = Annotated[int | None, Range(0, 1000), "Auto: the same as radius_x."]
+RadiusY: TypeAlias = Annotated[int | None, Range(0, 1000), "Auto: the same as inRadiusX."]
 NoiseLevel: TypeAlias = Annotated[
     float | None, Range(0, 65535), "The noise's standard deviation, in grey levels. Auto: measured in the picture."
 ]
@@ -52,7 +52,7 @@ def smooth_image_gauss(
     roi: Roi | None = None,
     roi_alignment: CoordinateSystem | None = None,
     std_dev_x: Annotated[float, Range(0, 200), "In pixels."] = 1.0,
-    std_dev_y: Annotated[float | None, Range(0, 200), "Auto: the same as std_dev_x."] = None,
+    std_dev_y: Annotated[float | None, Range(0, 200), "Auto: the same as inStdDevX."] = None,
 ) -> Image:
     """Blur softly: the usual remedy for camera grain, and it joins the dots of dot-matrix print."""
     std_dev_y = std_dev_x if std_dev_y is None else std_dev_y

@@ -1,0 +1,92 @@
+"""Draws regions and shapes."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, TypeAlias, TypeVar
+
+import cv2
+import numpy as np
+
+from glyphwire_filters.core.declaration import filter
+from glyphwire_filters.core.geometry import (
+    Box,
+    Circle,
+    CoordinateSystem,
+    Point,
+    Points,
+    Polyline,
+    Rectangle,
+    Segment,
+    aligned,
+)
+from glyphwire_filters.core.image import Image
+from glyphwire_filters.core.region import Region
+from glyphwire_filters.core.spec import Range
+from glyphwire_filters.draw.paint import RED, Colour, Opacity, blank_coverage, painted
+
+Drawable = TypeVar("Drawable", Point, Segment, Box, Rectangle, Circle, Polyline)
+Thickness: TypeAlias = Annotated[int, Range(1, 200), "Of lines, in pixels."]
+
+_FRACTION_BITS = 4
+_FARTHEST = 2**20  # OpenCV draws in fixed point, which overflows further out.
+
+
+@filter("DrawRegions", keywords=("overlay", "paint", "highlight", "blobs", "annotate"))
+def draw_regions(
+    image: Image,
+    regions: Sequence[Region],
+    colour: Colour = RED,
+    opacity: Opacity = 0.5,
+    filled: Annotated[bool, "Else only each region's outermost pixels."] = True,
+) -> Image:
+    """Paint regions onto a colour copy of a picture."""
+    coverage = blank_coverage(image)
+    for region in regions:
+        if (box := region.box) is None:
+            continue
+        patch = region.patch(box).view(np.uint8)
+        if not filled:
+            patch = patch - cv2.erode(patch, None, borderValue=0)
+        target = coverage[box.y : box.y + box.height, box.x : box.x + box.width]
+        target |= patch[: target.shape[0], : target.shape[1]] * np.uint8(255)
+    return painted(image, coverage, colour, opacity)
+
+
+@filter("DrawShapes", keywords=("point", "segment", "line", "box", "rectangle", "circle", "path", "annotate"))
+def draw_shapes(
+    image: Image,
+    shapes: Annotated[Sequence[Drawable], "Points, segments, boxes, rectangles, circles or paths."],
+    shapes_alignment: CoordinateSystem | None = None,
+    colour: Colour = RED,
+    opacity: Opacity = 1.0,
+    thickness: Thickness = 2,
+    filled: Annotated[bool, "Fill closed shapes."] = False,
+) -> Image:
+    """Draw shapes onto a colour copy of a picture. A point is a cross."""
+    coverage = blank_coverage(image)
+    for shape in shapes:
+        placed = aligned(shape.to_rectangle() if isinstance(shape, Box) else shape, shapes_alignment)
+        for points, closed in _strokes(placed, thickness):
+            if not len(points) or not np.isfinite(points).all():
+                continue
+            fixed = np.rint(np.clip(points - 0.5, -_FARTHEST, _FARTHEST) * 2**_FRACTION_BITS).astype(np.int32)
+            if filled and closed:
+                cv2.fillPoly(coverage, [fixed], 255, cv2.LINE_AA, _FRACTION_BITS)
+            else:
+                cv2.polylines(coverage, [fixed], closed, 255, thickness, cv2.LINE_AA, _FRACTION_BITS)
+    return painted(image, coverage, colour, opacity)
+
+
+def _strokes(shape: Point | Segment | Rectangle | Circle | Polyline, thickness: int) -> list[tuple[Points, bool]]:
+    """The shape as paths, each with whether it is closed."""
+    if isinstance(shape, Point):
+        return [(np.array([-arm, arm]) + shape, False) for arm in np.eye(2) * (3 + 2 * thickness)]
+    if isinstance(shape, Segment):
+        return [(np.array(shape, np.float64), False)]
+    if isinstance(shape, Rectangle):
+        # Through the outermost pixels' centres, so that a box marks its own pixels and not their neighbours.
+        return [(shape._replace(width=max(shape.width - 1, 0), height=max(shape.height - 1, 0)).corners(), True)]
+    if isinstance(shape, Circle):
+        angles = np.linspace(0, math.tau, int(12 + 8 * math.sqrt(min(abs(shape.radius), _FARTHEST))), endpoint=False)
+        return [(np.column_stack((np.cos(angles), np.sin(angles))) * shape.radius + shape.centre, True)]
+    return [(np.array(shape.points, np.float64).reshape(-1, 2), shape.closed)]
