@@ -36,6 +36,7 @@ def filter(
         hints = typing.get_type_hints(function, include_extras=True)
         parameters = dict(inspect.signature(function).parameters)
         has_memory = hints.get("memory") is Memory and bool(parameters.pop("memory"))
+        takes_result_type = bool(parameters.pop("result_type", None))
         if untyped := [key for key in (*parameters, "return") if key not in hints]:
             raise TypeError(f"{name}: {', '.join(untyped)} must have a type annotation")
         is_generator = inspect.isgeneratorfunction(function)
@@ -57,6 +58,7 @@ def filter(
             keeps_state=has_memory or is_generator,
             loops=loops or is_generator,
             picture_source=picture_source,
+            takes_result_type=takes_result_type,
         )
         checked: Any = _with_checked_inputs(function, spec.inputs)
         checked.spec = spec

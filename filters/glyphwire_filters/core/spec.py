@@ -117,6 +117,8 @@ class NodeSpec:
     keeps_state: bool = False
     loops: bool = False  # It drives its Task, and ends it by raising LoopEnded.
     picture_source: bool = False  # Its first output is a picture from outside, which `run` may give instead.
+    takes_result_type: bool = False  # A generic filter that is told its settled output type, as `result_type`.
+    user_file: str | None = None  # Where a user's filter was written: its errors cite lines of that file.
 
     @property
     def summary(self) -> str:

@@ -12,7 +12,7 @@ from glyphwire_filters.core import File, FilterError, Image, Range, filter
 from glyphwire_filters.io.access import opened
 
 VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv"})
-_CAMERA = "camera:"
+CAMERA = "camera:"
 _ATTEMPTS = 3  # A camera may drop a frame now and then without being lost.
 _MANUAL_EXPOSURE = {"V4L2": 1}  # What turns automatic exposure off; the other drivers take 0.
 
@@ -28,14 +28,14 @@ class CameraSettings(NamedTuple):
 
 def is_frame_source(source: str) -> bool:
     """Whether this names a camera (`camera:0`) or a video file."""
-    return source.startswith(_CAMERA) or Path(source).suffix.lower() in VIDEO_SUFFIXES
+    return source.startswith(CAMERA) or Path(source).suffix.lower() in VIDEO_SUFFIXES
 
 
 def frames_of(source: str) -> Iterator[Image]:
     """The frames of a video file, or of a camera with its settings: `camera:0` or `camera:0,exposure=150,gain=8`."""
-    if not source.startswith(_CAMERA):
+    if not source.startswith(CAMERA):
         return video_frames(source)
-    number, *settings = source.removeprefix(_CAMERA).split(",")
+    number, *settings = source.removeprefix(CAMERA).split(",")
     pairs = [re.fullmatch(r"(width|height)=(\d{1,5})|(exposure|gain)=(-?\d{1,9}(?:\.\d+)?)", one) for one in settings]
     if not re.fullmatch(r"[0-9]{1,2}", number) or not all(pairs):
         raise FilterError(

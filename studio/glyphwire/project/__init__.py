@@ -1,1 +1,1 @@
-"""x"""
+"""The saved document, its edits and its file format. Nothing here runs a filter."""

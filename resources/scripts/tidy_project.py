@@ -1,0 +1,28 @@
+"""Finish a project that was written by hand: fill in every parameter, and lay its nodes out.
+
+python resources/scripts/tidy_project.py projects/*/*.gwproj
+"""
+
+import sys
+from pathlib import Path
+
+from glyphwire.engine.files import with_every_parameter
+from glyphwire.engine.program import check_file
+from glyphwire.project.arrange import arranged
+from glyphwire.project.edits import move_nodes
+from glyphwire.project.file import write_project
+
+
+def tidy(path: Path) -> None:
+    checked = check_file(path, allow_code=True)
+    project = with_every_parameter(checked)
+    for place in list(project.places()):
+        project = move_nodes(project, place, arranged(project.body(place)))
+    write_project(project, path)
+    for problem in checked.problems:
+        print(f"{path}: {problem}")
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[1:]:
+        tidy(Path(argument))

@@ -1,0 +1,3 @@
+from glyphwire.cli import main
+
+main()

@@ -1,0 +1,23 @@
+"""What the commands have in common."""
+
+import sys
+from enum import IntEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ProjectArgument = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .gwproj file.", show_default=False)]
+AllowCode = Annotated[bool, typer.Option("--allow-code", help="Let the project's own Python files run.")]
+
+
+class ExitStatus(IntEnum):
+    ALL_OK = 0
+    SOME_FAILED = 1
+    WRONG_CALL = 2  # Or an unusable project.
+    SOME_ERROR = 3
+
+
+def say(message: str) -> None:
+    """Messages go to stderr, so that stdout holds only results."""
+    print(message, file=sys.stderr)

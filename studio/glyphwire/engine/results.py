@@ -1,0 +1,86 @@
+"""What a preview found in one run of one body."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any
+
+from glyphwire.engine.array_mode import lifted
+from glyphwire.engine.checked import CheckedBody
+from glyphwire.engine.errors import NodeError
+from glyphwire.engine.feeds import Constant, Feed, Source, Typed, field_of
+from glyphwire.project.model import Address, Place
+from glyphwire_filters.core import FilterError
+from glyphwire_filters.core.types import IMAGE, element_type
+
+
+@dataclass
+class Results:
+    body: CheckedBody
+    outputs: dict[tuple[str, str], Any] = field(default_factory=dict)  # (Node, port) → value. Nil is None.
+    errors: dict[str, NodeError] = field(default_factory=dict)
+    not_run: set[str] = field(default_factory=set)  # Failed, has effects, or depends on such a node.
+    seconds: dict[str, float] = field(default_factory=dict)  # When the node last really ran.
+    recomputed: set[str] = field(default_factory=set)  # The nodes that did not come from the cache.
+    call_count: int = 0  # How often the macrofilter call being looked into ran a body: elements × iterations.
+    inner: "Results | None" = None  # The chosen one of those runs, if there was one.
+    outer: "Results | None" = field(default=None, repr=False)
+    caller: str = ""  # The node in `outer` that made this run.
+
+    @property
+    def place(self) -> Place:
+        return self.body.place
+
+    def has(self, address: Address) -> bool:
+        try:
+            self.value(address)
+        except KeyError:
+            return False
+        return True
+
+    def value(self, address: Address) -> Any:
+        """The value at an output, an input, or a field of either. Raises KeyError if it has none."""
+        node = self.body.nodes[address.node]
+        if (address.node, address.port) in self.outputs and address.port in node.output_types:
+            whole = Typed(Source(address.node, address.port), node.output_types[address.port])
+        elif source := self.body.wires.get(address):
+            return self.value(source)
+        elif source := self.body.wires.get(address._replace(fields=())):
+            return self.value(source._replace(fields=source.fields + address.fields))
+        else:
+            whole = Typed(node.arguments[address.port].feed, node.input_types[address.port])
+        try:
+            return self._evaluate(field_of(whole, address.fields).feed)
+        except (FilterError, AttributeError) as error:
+            raise KeyError(address) from error
+
+    def picture_address(self, address: Address) -> Address | None:
+        """The output whose picture a value belongs on: the nearest one up the wires, main inputs first."""
+        start = self.body.wires.get(address._replace(fields=()), address)
+        waiting, seen = deque([start]), {start.node}
+        while waiting:
+            source = waiting.popleft()
+            source_type = self.body.source_type(source)
+            if source_type and element_type(source_type) == IMAGE and self.has(source):
+                return source
+            ports = self.body.nodes[source.node].input_types if source.node in self.body.nodes else ()
+            for feeder in filter(None, (self.body.wires.get(Address(source.node, port)) for port in ports)):
+                if feeder.node not in seen or element_type(self.body.source_type(feeder) or IMAGE) == IMAGE:
+                    seen.add(feeder.node)
+                    waiting.append(feeder)
+        return None
+
+    def picture(self, address: Address) -> Any:
+        """The picture, or array of pictures, to draw a value on. Failing one up its wires, the body's first."""
+        first = (key for key in self.outputs if self.body.nodes[key[0]].output_types.get(key[1]) == IMAGE)
+        found = self.picture_address(address) or next((Address(*key) for key in first), None)
+        if found:
+            return self.value(found)
+        return self.outer.picture(Address(self.caller, "")) if self.outer else None
+
+    def _evaluate(self, feed: Feed) -> Any:
+        if isinstance(feed, Constant):
+            return feed.value
+        if isinstance(feed, Source):
+            return self.outputs[feed.node, feed.port]
+        call = lifted(feed.call, [argument.layers for argument in feed.arguments], 1)
+        return call(*(self._evaluate(argument.feed) for argument in feed.arguments))
