@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from glyphwire.gui.preview import panel as preview
+
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
 
 
 def install_panels(window: "StudioWindow") -> None:
-    pass
+    preview.install(window)

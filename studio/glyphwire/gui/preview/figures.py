@@ -6,7 +6,17 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from glyphwire_filters.core.geometry import Box, Circle, CoordinateSystem, Point, Points, Polyline, Rectangle, Segment
+from glyphwire_filters.core.geometry import (
+    Box,
+    Circle,
+    CoordinateSystem,
+    Point,
+    Points,
+    Polyline,
+    Rectangle,
+    Segment,
+    Transform,
+)
 from glyphwire_filters.core.mask import Mask, MaskShape, ShapeKind
 from glyphwire_filters.core.reading import ReadCharacter, Reading
 from glyphwire_filters.core.region import Region
@@ -31,6 +41,13 @@ class Figure(NamedTuple):
 def is_array(value: Any) -> bool:
     """Whether a value is an array of the language, which a string or a structure is not."""
     return isinstance(value, Sequence) and not isinstance(value, str | bytes) and not hasattr(value, "_fields")
+
+
+def element_of(value: Any, index: int) -> Any:
+    """What one run of array mode sees: an array's element, or a single value as it is."""
+    if not is_array(value):
+        return value
+    return value[index] if index < len(value) else None
 
 
 def is_picture(value: Any) -> bool:
@@ -99,7 +116,20 @@ def _contours(region: Region) -> list[Points]:
     return [np.vstack((found, found[:1])).reshape(-1, 2) + np.add(box[:2], 0.5) for found in contours]
 
 
-def subdivided(points: Points, pieces: int = 8) -> Points:
+def carried(value: Any, transforms: Sequence[Any]) -> Iterator[Figure]:
+    """A value's figures, taken back through transforms. Arrays of transforms go in step with the value's arrays."""
+    if is_array(value) and transforms:
+        for index, element in enumerate(value):
+            yield from carried(element, [element_of(transform, index) for transform in transforms])
+    elif all(isinstance(transform, Transform) for transform in transforms):
+        for figure in figures(Box(0, 0, *value.shape[1::-1]) if is_picture(value) and transforms else value):
+            for transform in transforms:
+                figure = figure._replace(points=transform.to_source(_subdivided(figure.points)))
+            if np.isfinite(figure.points).all():
+                yield figure
+
+
+def _subdivided(points: Points, pieces: int = 16) -> Points:
     """The same line through more points, so that a curved transform can bend its straight parts."""
     if not 1 < len(points) <= 16:
         return points

@@ -10,10 +10,10 @@ import numpy.typing as npt
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from glyphwire.gui.preview.figures import Figure, distance_to, encloses, figures, is_array, subdivided
+from glyphwire.gui.preview.figures import Figure, carried, distance_to, element_of, encloses, is_array
 from glyphwire.gui.preview.viewport import Viewport
 from glyphwire.gui.theme import translucent
-from glyphwire_filters.core.geometry import Point, Points, Transform
+from glyphwire_filters.core.geometry import Point, Points
 from glyphwire_filters.core.reading import Reading
 from glyphwire_filters.core.region import Region, RegionArray
 
@@ -41,16 +41,18 @@ class Layer(ABC):
         """The top left and bottom right of one element, or of the whole layer."""
 
 
-def make_layer(value: Any, colour: int = 0, transforms: Sequence[Transform] = ()) -> Layer | None:
+def make_layer(value: Any, colour: int = 0, transforms: Sequence[Any] = ()) -> Layer | None:
     """A value's layer, carried back through the transforms in order. None if it has no place on a picture."""
     elements = value.characters if isinstance(value, Reading) else value if is_array(value) else [value]
     if not len(elements) or isinstance(elements[0], int | float | str):
         return None
     if not transforms and (regions := _as_regions(elements)) is not None:
         return RegionLayer(regions, colour)
-    owned = [(index, figure) for index, element in enumerate(elements) for figure in figures(element)]
-    for transform in transforms:
-        owned = [(index, one._replace(points=transform.to_source(subdivided(one.points)))) for index, one in owned]
+    owned = [
+        (index, figure)
+        for index, element in enumerate(elements)
+        for figure in carried(element, [element_of(transform, index) for transform in transforms])
+    ]
     return FigureLayer(owned, colour) if owned else None
 
 

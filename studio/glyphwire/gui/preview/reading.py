@@ -4,17 +4,18 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFont, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from glyphwire.gui.preview.pixels import Levels, to_qimage
-from glyphwire.gui.preview.widgets import NO_INDEX, ElidedLabel, Index, draw_fitted
+from glyphwire.gui.preview.pixels import Picture, to_qimage
+from glyphwire.gui.preview.widgets import NO_INDEX, Index, StatusLine, draw_fitted
 from glyphwire.gui.theme import colours, translucent
-from glyphwire_filters.core.image import Image
+from glyphwire.gui.widgets import column
 from glyphwire_filters.core.reading import ReadCharacter, Reading
 
 _CARD_WIDTH = 62
 _CROP_HEIGHT = 40
 _RUNNERS_UP = 2
+_NOTHING_READ = Reading("", 0, False, ())
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -24,7 +25,7 @@ def percent(score: float) -> str:
 
 
 class _Characters(QAbstractListModel):
-    reading = Reading("", 0, False, ())
+    reading = _NOTHING_READ
 
     def rowCount(self, parent: Index = NO_INDEX) -> int:
         return len(self.reading.characters)
@@ -40,8 +41,7 @@ class _Card(QStyledItemDelegate):
     def __init__(self, characters: _Characters) -> None:
         super().__init__()
         self._characters = characters
-        self.picture: Image | None = None
-        self.levels = Levels(0, 255)
+        self.picture: Picture | None = None
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(_CARD_WIDTH, _CROP_HEIGHT + 16 + option.fontMetrics.height() * (_RUNNERS_UP + 2))
@@ -77,9 +77,9 @@ class _Card(QStyledItemDelegate):
     def _paint_crop(self, painter: QPainter, read: ReadCharacter, area: QRect) -> None:
         x, y, width, height = read.box
         if self.picture is not None:
-            crop = self.picture[max(y - 1, 0) : max(y + height + 1, 0), max(x - 1, 0) : max(x + width + 1, 0)]
+            crop = self.picture.image[max(y - 1, 0) : max(y + height + 1, 0), max(x - 1, 0) : max(x + width + 1, 0)]
             if crop.size:
-                draw_fitted(painter, to_qimage(self.levels.apply(crop)), area)
+                draw_fitted(painter, to_qimage(self.picture.natural_levels.apply(crop)), area)
 
 
 class ReadingView(QWidget):
@@ -87,7 +87,7 @@ class ReadingView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict = ElidedLabel()
+        self.verdict = StatusLine()
         self.verdict.setContentsMargins(6, 4, 6, 2)
         self.cards = QListView()
         self._characters = _Characters()
@@ -100,18 +100,15 @@ class ReadingView(QWidget):
         self.cards.setUniformItemSizes(True)
         self.cards.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.cards.selectionModel().currentChanged.connect(self._report_selection)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.verdict)
-        layout.addWidget(self.cards)
+        column(self, self.verdict, self.cards, spacing=0)
 
-    def show_reading(self, reading: Reading, picture: Image | None, levels: Levels) -> None:
+    def show_reading(self, reading: Reading | None, picture: Picture | None) -> None:
+        reading = reading or _NOTHING_READ
         self._characters.beginResetModel()
-        self._characters.reading, self._card.picture, self._card.levels = reading, picture, levels
+        self._characters.reading, self._card.picture = reading, picture
         self._characters.endResetModel()
         verdict = f"{'Accepted' if reading.accepted else 'Refused'}, {percent(reading.score)}: “{reading.text}”"
-        self.verdict.show_text(verdict if reading.text else "No text was read", "good" if reading.accepted else "error")
+        self.verdict.say(verdict if reading.text else "No text was read", "good" if reading.accepted else "error")
 
     def select(self, elements: frozenset[int]) -> None:
         index = self._characters.index(min(elements, default=-1))

@@ -1,6 +1,6 @@
 """Any value as a table: an array has a row for each element, a structure a row for each field."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import Any
@@ -65,9 +65,8 @@ class _ValueModel(QAbstractTableModel):
             first = next((element for element in value[:_ROWS_LOOKED_AT] if element is not None), None)
             self.elements, self._columns, self._row_names = value, columns_of(first), None
         else:
-            fields = columns_of(value)
-            self.elements, self._row_names = [read(value) for _, read in fields], [name for name, _ in fields]
-            self._columns = columns_of(None)
+            named = value if isinstance(value, Mapping) else {name: read(value) for name, read in columns_of(value)}
+            self.elements, self._columns, self._row_names = list(named.values()), columns_of(None), list(named)
         self.order = range(len(self.elements))
         self.endResetModel()
 
@@ -90,7 +89,7 @@ class _ValueModel(QAbstractTableModel):
         if role == Role.ForegroundRole:
             is_refused = getattr(self.elements[element], "accepted", True) is False
             return colours().faint if value is None else colours().error if is_refused else None
-        return _alignment(value)
+        return _alignment(None if self._row_names else value)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         is_column = orientation == Qt.Orientation.Horizontal

@@ -1,5 +1,6 @@
 """The widget that shows a picture with its layers, and lets the mouse pan, zoom, pick and draw."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
@@ -37,7 +38,6 @@ class Overlay(Protocol):
 
 class PictureView(QWidget):
     moved = Signal()  # The user panned or zoomed.
-    hovered = Signal(object)  # The Point under the mouse, or None.
     clicked = Signal(object, object)  # A Point, and the keyboard's modifiers.
 
     def __init__(self) -> None:
@@ -49,8 +49,9 @@ class PictureView(QWidget):
         self.overlay: Overlay | None = None
         self.is_fitted = True
         self._is_stale = False
-        self._frame: Points | None = None
+        self.frame: Points | None = None
         self._drawn: tuple[Viewport, QImage] | None = None
+        self._mouse: Point | None = None
         self._pressed_at: QPointF | None = None
         self._panned_to: QPointF | None = None
         self.setMouseTracking(True)
@@ -71,8 +72,8 @@ class PictureView(QWidget):
         extents = [extent for layer in layers if image is None and (extent := layer.extent()) is not None]
         corners = np.concatenate([[(0, 0), image.shape[1::-1] if image is not None else (1, 1)], *extents])
         frame = np.array([corners.min(0), corners.max(0)])
-        is_other_size = self._frame is None or not np.array_equal(frame, self._frame)
-        self._frame = frame
+        is_other_size = self.frame is None or not np.array_equal(frame, self.frame)
+        self.frame = frame
         if is_other_size:
             self.fit()
         self.redraw()
@@ -90,8 +91,8 @@ class PictureView(QWidget):
         self.update()
 
     def fit(self) -> None:
-        if self._frame is not None:
-            (left, top), (right, bottom) = self._frame.tolist()
+        if self.frame is not None:
+            (left, top), (right, bottom) = self.frame.tolist()
             self.look(self.viewport.fitted(left, top, right, bottom, _MARGIN), is_fitted=True)
 
     def look(self, viewport: Viewport, is_fitted: bool = False) -> None:
@@ -120,6 +121,31 @@ class PictureView(QWidget):
                 painter.fillRect(self.rect(), translucent(colours().canvas, 150))
             if self.overlay:
                 self.overlay.paint(painter, self.viewport)
+            if self._mouse:
+                self._draw_note(painter, self.readout, self.height() - 4)
+            if self._is_stale:
+                self._draw_note(painter, "Out of date", self.fontMetrics().height() + 8)
+
+    @property
+    def readout(self) -> str:
+        """The zoom, and the pixel under the mouse with its value."""
+        parts = [f"{self.viewport.scale * self.devicePixelRatioF():.0%}"]
+        if self._mouse:
+            x, y = map(math.floor, self._mouse)
+            parts.append(f"x {x}  y {y}")
+            if self.picture and 0 <= x < self.picture.width and 0 <= y < self.picture.height:
+                channels = [number_text(channel) for channel in np.atleast_1d(self.picture.image[y, x]).tolist()]
+                parts.append(f"{'RGB' if len(channels) > 1 else 'grey'} {' '.join(channels)}")
+        return "   ·   ".join(parts)
+
+    def _draw_note(self, painter: QPainter, text: str, bottom: int) -> None:
+        metrics = self.fontMetrics()
+        note = QRectF(4, bottom - metrics.height() - 4, metrics.horizontalAdvance(text) + 12, metrics.height() + 4)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(translucent(colours().raised, 225))
+        painter.drawRoundedRect(note, 4, 4)
+        painter.setPen(colours().text)
+        painter.drawText(note, Qt.AlignmentFlag.AlignCenter, text)
 
     def _draw(self) -> QImage:
         drawn = QImage(self.size() * self.devicePixelRatioF(), QImage.Format.Format_RGB32)
@@ -129,8 +155,8 @@ class PictureView(QWidget):
             painter.setFont(self.font())
             if self.picture:
                 self.picture.paint(painter, self.viewport, self.levels)
-            elif self._frame is not None:
-                corners = [QPointF(x, y) for x, y in self.viewport.to_screen(self._frame)]
+            elif self.frame is not None:
+                corners = [QPointF(x, y) for x, y in self.viewport.to_screen(self.frame)]
                 painter.fillRect(QRectF(*corners), QColor("black"))
             for layer in self.layers:
                 layer.paint(painter, self.viewport)
@@ -162,7 +188,8 @@ class PictureView(QWidget):
         if kind in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
             self.redraw()
         elif kind == QEvent.Type.Leave:
-            self.hovered.emit(None)
+            self._mouse = None
+            self.update()
         return super().event(event)
 
     def _wants_key(self, event: QKeyEvent) -> bool:
@@ -202,7 +229,8 @@ class PictureView(QWidget):
                 self.look(self.viewport.panned(step.x(), step.y()))
         elif self.overlay:
             self.overlay.move(self._at(event), event.modifiers())
-        self.hovered.emit(self._at(event))
+        self._mouse = self._at(event)
+        self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

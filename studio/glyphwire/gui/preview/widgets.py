@@ -4,17 +4,18 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QSizePolicy, QTableView, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTableView, QToolButton, QWidget
 
-from glyphwire.gui.theme import colours, icon
+from glyphwire.gui.theme import icon
+from glyphwire.gui.widgets import ShortenedLabel, column, label, row, set_role, tip
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 NO_INDEX = QModelIndex()
 
 
 def tool_button(
-    icon_name: str, tip: str, slot: Callable[..., object] | None = None, checkable: bool = False, text: str = ""
+    icon_name: str, hint: str, slot: Callable[..., object] | None = None, checkable: bool = False, text: str = ""
 ) -> QToolButton:
     """The slot of a checkable button is given its new state."""
     button = QToolButton()
@@ -24,8 +25,8 @@ def tool_button(
     button.setToolButtonStyle(
         Qt.ToolButtonStyle.ToolButtonTextBesideIcon if text else Qt.ToolButtonStyle.ToolButtonIconOnly
     )
-    button.setToolTip(tip)
-    button.setAccessibleName(text or tip)
+    button.setToolTip(hint)
+    button.setAccessibleName(text or hint)
     button.setCheckable(checkable)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if slot:
@@ -33,25 +34,12 @@ def tool_button(
     return button
 
 
-def row_of(*parts: QWidget | None, spacing: int = 2, margin: int = 3) -> QWidget:
-    """Widgets side by side. None is a gap that stretches."""
-    row = QWidget()
-    layout = QHBoxLayout(row)
-    layout.setContentsMargins(2 * margin, margin, 2 * margin, margin)
-    layout.setSpacing(spacing)
-    for part in parts:
-        layout.addWidget(part) if part else layout.addStretch(1)
-    return row
-
-
-def stack_in(parent: QWidget, *parts: QWidget, stretching: QWidget | None = None, spacing: int = 0) -> QWidget:
-    """Fills a widget with others, one above another."""
-    layout = QVBoxLayout(parent)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        layout.addWidget(part, int(part is stretching))
-    return parent
+def bar(*parts: QWidget | None, stretch: QWidget | None = None, spacing: int = 2) -> QWidget:
+    """A row with the margins of a toolbar."""
+    widget = row(*parts, stretch=stretch, spacing=spacing)
+    widget.setContentsMargins(6, 2, 6, 2)
+    widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    return widget
 
 
 def plain_table(table: QTableView) -> None:
@@ -81,29 +69,13 @@ def draw_fitted(painter: QPainter, image: QImage, area: QRect) -> None:
     painter.drawImage(target, image)
 
 
-class ElidedLabel(QLabel):
-    """One line of plain text that gives way when room is short. Its colour is a field of the theme's Colours."""
+class StatusLine(ShortenedLabel):
+    """What is cut short can still be read as its tooltip."""
 
-    def __init__(self, text: str = "", colour: str = "muted") -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.show_text(text, colour)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, super().minimumSizeHint().height())
-
-    def show_text(self, text: str, colour: str = "muted") -> None:
-        self.colour = colour
+    def say(self, text: str, role: str = "muted") -> None:
         self.setText(" ".join(text.splitlines()))
-        self.setToolTip(Qt.convertFromPlainText(text, Qt.WhiteSpaceMode.WhiteSpaceNormal) if text else "")
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.contentsRect().width())
-        with QPainter(self) as painter:
-            painter.setPen(getattr(colours(), self.colour))
-            painter.drawText(self.contentsRect(), self.alignment(), text)
+        self.setToolTip(tip(text))
+        set_role(self, role)
 
 
 class Notice(QFrame):
@@ -112,25 +84,17 @@ class Notice(QFrame):
     def __init__(self, title: str = "", text: str = "", *extras: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self.title, self.text = QLabel(), QLabel()
-        layout = QVBoxLayout(self)
-        layout.addStretch(1)
-        for label in (self.title, self.text):
-            label.setTextFormat(Qt.TextFormat.PlainText)
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            label.setWordWrap(True)
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            layout.addWidget(label)
-        if extras:
-            layout.addWidget(row_of(None, *extras, None, spacing=6))
-        layout.addStretch(1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.title.setProperty("role", "title")
-        self.say(title, text)
+        self.title, self.text = label(title, "title", wrap=True), label(text, "muted", wrap=True)
+        for line in (self.title, self.text):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = column(self, self.title, self.text, row(None, *extras, None, spacing=6), margin=8)
+        layout.insertStretch(0)
+        layout.addStretch()
 
-    def say(self, title: str, text: str, role: str = "muted") -> None:
+    def say(self, title: str, text: str, role: str = "muted", title_role: str = "title") -> None:
         self.title.setText(title)
         self.text.setText(text)
-        if self.text.property("role") != role:
-            self.text.setProperty("role", role)
-            self.text.style().polish(self.text)
+        set_role(self.title, title_role)
+        set_role(self.text, role)

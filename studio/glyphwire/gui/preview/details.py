@@ -1,0 +1,96 @@
+"""What a preview shows beside its picture: a table, a plot, a reading's characters, a crop, or the value in large."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
+
+from glyphwire.gui.preview.figures import element_of, is_array, is_picture
+from glyphwire.gui.preview.pixels import Picture
+from glyphwire.gui.preview.plot import Plot
+from glyphwire.gui.preview.reading import ReadingView
+from glyphwire.gui.preview.scene import Scene, first_of
+from glyphwire.gui.preview.summary import value_text
+from glyphwire.gui.preview.table import ValueTable
+from glyphwire.gui.preview.view import PictureView
+from glyphwire.gui.preview.widgets import Notice
+from glyphwire_filters.core.mask import Mask
+from glyphwire_filters.core.reading import Reading
+from glyphwire_filters.core.region import Region
+from glyphwire_filters.core.types import fields_of
+
+_LONGEST_HEADLINE = 16
+
+
+def is_numeric(value: Any) -> bool:
+    first = next((element for element in value if element is not None), None) if is_array(value) else None
+    return isinstance(first, int | float) and not isinstance(first, bool) and len(value) > 1
+
+
+class Details(QSplitter):
+    picked = Signal(object)  # The elements, a frozenset, that the user selected.
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self.crop, self.plot, self.table = PictureView(), Plot(), ValueTable()
+        self.reading, self.headline, self.text = ReadingView(), Notice(), QPlainTextEdit(readOnly=True)
+        self.parts: list[QWidget] = []  # Those in use.
+        self._scene = Scene()
+        for part in self._all_parts():
+            self.addWidget(part)
+            part.hide()
+        self.setStretchFactor(self.indexOf(self.plot), 2)
+        self.table.picked.connect(self.picked)
+        self.plot.picked.connect(lambda index: self.picked.emit(frozenset({index})))
+        self.reading.picked.connect(self._pick_characters)
+
+    def _all_parts(self) -> tuple[QWidget, ...]:
+        return self.crop, self.plot, self.table, self.reading, self.headline, self.text
+
+    def show_scene(self, scene: Scene, type_name: str) -> None:
+        self._scene, value = scene, scene.value
+        parts: list[QWidget] = []
+        if is_picture(first_of(value)) and scene.frame.picture is not scene.own_picture:
+            parts.append(self.crop)
+        if is_numeric(value):
+            self.plot.show_values(value)
+            parts.append(self.plot)
+        if isinstance(first_of(value), Reading) and not is_array(element_of(value, 0)):
+            parts.append(self.reading)
+        if isinstance(value, str) and (len(value) > _LONGEST_HEADLINE or "\n" in value):
+            self.text.setPlainText(value)
+            parts.append(self.text)
+        elif (is_array(value) and len(value)) or isinstance(value, Mapping) or _is_structure(value):
+            self.table.show_value(value)
+            parts.append(self.table)
+        elif value is not None and not is_picture(value) and not isinstance(value, Region | Mask | Reading):
+            text = value_text(value)
+            self.headline.say(text, type_name, title_role="title" if is_array(value) or len(text) > 18 else "display")
+            parts.append(self.headline)
+        if parts != self.parts:
+            self.parts = parts
+            for part in self._all_parts():
+                part.setVisible(part in parts)
+            self.setSizes([1000 + 1000 * (part is self.plot) for part in self._all_parts()])
+
+    def select(self, elements: frozenset[int]) -> None:
+        value, first = self._scene.value, min(elements, default=0)
+        if self.table in self.parts:
+            self.table.select(elements if is_array(value) else frozenset())
+        self.plot.selected = elements
+        self.plot.update()
+        self.crop.show_picture(first_of(element_of(value, first)) if self.crop in self.parts else None)
+        if self.reading in self.parts:
+            picture = first_of(element_of(self._scene.own_picture, first))
+            self.reading.show_reading(element_of(value, first), None if picture is None else Picture(picture))
+            if not is_array(value):
+                self.reading.select(elements)
+
+    def _pick_characters(self, characters: frozenset[int]) -> None:
+        if not is_array(self._scene.value):
+            self.picked.emit(characters)
+
+
+def _is_structure(value: Any) -> bool:
+    return bool(fields_of(value.__class__)) and not isinstance(value, Reading | Mask)
