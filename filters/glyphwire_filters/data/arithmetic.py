@@ -37,7 +37,7 @@ def round_real(value: float, decimals: Decimals = 2) -> float:
 @filter("Sum", keywords=("total", "add"), output="sum")
 def sum_values(values: Sequence[Number]) -> Number:
     """Add up an array of numbers."""
-    return math.fsum(values) if values and isinstance(values[0], float) else sum(values)
+    return sum(values)
 
 
 @filter("Average", keywords=("mean",), output="average")

@@ -16,7 +16,13 @@ _MAX_SECONDS = 1.0
 _MAX_PATTERN_SIZE = 20_000  # With its repeats written out, which is how the library compiles it.
 
 _Pattern = Annotated[str, Hint.MAIN, r"A regular expression, such as `LOT (\d{6})`. `(?i)` first ignores case."]
-_PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]\\])*+\]|\{(\d{1,9})[\d,]*\}|.", re.DOTALL)
+_PIECE = re.compile(
+    r"""\{0*(?P<count>\d{1,9})[\d,]*\}
+    |(?P<transparent>\(\?[\w-]*\)|\{[^{}()\[\]\\]*\})  # A count after these repeats what stands before them.
+    |\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]\\])*+\]
+    |\\?.""",
+    re.DOTALL | re.VERBOSE,
+)
 _COMMENTS = re.compile(r"\(\?(#|[\w-]*(x|V1)[\w-]*[:)])")
 
 
@@ -29,8 +35,11 @@ def _written_out_size(pattern: str) -> int:
         elif piece[0] == ")" and len(groups) > 1:
             last = groups.pop()
             groups[-1] += last
+        elif piece["transparent"]:
+            groups[-1] += len(piece[0])
+            last = max(last, 1)
         else:
-            copies = int(piece[1] or 0) if piece[0] != "+" else 1
+            copies = 1 if piece[0] == "+" else int(piece["count"] or 0)
             groups[-1] += last * copies or 1
             last = last * (copies + 1) if copies else 1
     return sum(groups)

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from glyphwire.cli.evaluate import evaluate
 from glyphwire.cli.library import examples, filters
 from glyphwire.cli.project import check, studio
 from glyphwire.cli.run import run
@@ -19,6 +20,7 @@ app = typer.Typer(
 app.command()(studio)
 app.command()(run)
 app.command()(check)
+app.command()(evaluate)
 app.command()(filters)
 app.command()(examples)
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from glyphwire.engine.formula.errors import Span
 from glyphwire.engine.formula.functions import FUNCTIONS, SYNONYMS
 from glyphwire.engine.formula.operators import OPERATORS, fields
-from glyphwire.engine.formula.signatures import NOTHING, Signature, array_depth, common_type
+from glyphwire.engine.formula.signatures import NOTHING, Signature, array_depth, shared_type
 from glyphwire.engine.formula.syntax import Kind, Tree
 from glyphwire.engine.formula.writer import Line, Value, Writer
 from glyphwire_filters.core.types import (
@@ -71,7 +71,7 @@ class Compiler:
 
     def _array(self, tree: Tree) -> Value:
         elements = [self.value(operand) for operand in tree.operands]
-        return self._writer.array(elements, _shared_type(elements, "an array's elements", tree.span), tree.span)
+        return self._writer.array(elements, _one_type(elements, "an array's elements", tree.span), tree.span)
 
     def _applied(self, name: str, signatures: Sequence[Signature], arguments: Sequence[Value], span: Span) -> Value:
         if any(argument.type == _NIL for argument in arguments):
@@ -141,7 +141,7 @@ class Compiler:
         )
 
     def _branch(self, test: str, branches: Sequence[tuple[Value, list[Line]]], span: Span) -> Value:
-        result = Value(self._writer.variable(), _shared_type([value for value, _ in branches], "both choices", span))
+        result = Value(self._writer.variable(), _one_type([value for value, _ in branches], "both choices", span))
         for header, (value, lines) in zip((f"if {test}:", "else:"), branches, strict=True):
             with self._writer.aside(list(lines)) as body:
                 self._writer.write(f"{result.name} = {self._writer.converted(value, result.type, span)}", span)
@@ -218,11 +218,9 @@ def _spelt(port_type: PortType) -> str:
     return "Nil" if definite(port_type) == NOTHING else str(port_type).replace(str(NOTHING), "")
 
 
-def _shared_type(values: Sequence[Value], what: str, span: Span) -> PortType:
+def _one_type(values: Sequence[Value], what: str, span: Span) -> PortType:
     types = [value.type for value in values]
-    shared: Any = NOTHING
-    for each in types:
-        shared = common_type(shared, each)
+    shared = shared_type(types)
     if shared is None:
         raise span.error(f"{what} must have one type, not {' and '.join(dict.fromkeys(map(_spelt, types)))}")
     return shared

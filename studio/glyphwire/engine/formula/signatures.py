@@ -1,7 +1,6 @@
 """What types an operator or function takes and gives, and whether given types fit it."""
 
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
 from types import NoneType
 from typing import Any, NamedTuple
 
@@ -56,6 +55,13 @@ def common_type(a: PortType | None, b: PortType) -> PortType | None:
     return STRING if STRING in (a, b) and (FILE in (a, b) or is_enum(a) or is_enum(b)) else None
 
 
+def shared_type(types: Iterable[PortType]) -> PortType | None:
+    shared: PortType | None = NOTHING
+    for each in types:
+        shared = common_type(shared, each)
+    return shared
+
+
 def converter(source: PortType, target: PortType) -> Callable[[Any], Any] | None:
     """What turns a value into one of a wider type. None where it can stay as it is."""
     if element_type(source) in (element_type(target), NOTHING):
@@ -86,7 +92,7 @@ def fit(signature: Signature, arguments: Sequence[PortType]) -> Fit | None:
     if len(arguments) != len(signature.parameters):
         return None
     open_places = [pair for pair in zip(signature.parameters, arguments, strict=True) if _is_open(pair[0])]
-    settled: Any = reduce(common_type, (_under(*pair) for pair in open_places), NOTHING)
+    settled = shared_type(_under(*pair) for pair in open_places)
     if settled is None:
         return None
     choices = getattr(element_type(open_places[0][0]), "choices", ()) if open_places else ()
