@@ -44,7 +44,7 @@ def _font_for(character: str) -> Path | None:
     for path in _candidates():
         if _has(path, character):
             return path
-    raise FilterError(f"no installed font has {_named(character)}: install one, or choose a font file", "strings")
+    raise FilterError(f"no installed font has {_named(character)}: install one, or choose a font file", "font_file")
 
 
 def _named(character: str) -> str:

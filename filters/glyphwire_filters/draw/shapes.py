@@ -25,10 +25,20 @@ from glyphwire_filters.core.spec import Range
 from glyphwire_filters.draw.paint import RED, Colour, Opacity, blank_coverage, painted
 
 Drawable = TypeVar("Drawable", Point, Segment, Box, Rectangle, Circle, Polyline)
+Filled: TypeAlias = Annotated[bool, "Else only the outline."]
 Thickness: TypeAlias = Annotated[int, Range(1, 200), "Of lines, in pixels."]
 
+_SHAPE_WORDS = ("point", "segment", "line", "box", "rectangle", "circle", "path", "annotate")
 _FRACTION_BITS = 4
 _FARTHEST = 2**20  # OpenCV draws in fixed point, which overflows further out.
+
+
+@filter("DrawRegion", keywords=("overlay", "paint", "highlight", "annotate"))
+def draw_region(
+    image: Image, region: Region, colour: Colour = RED, opacity: Opacity = 0.5, filled: Filled = True
+) -> Image:
+    """Paint one region onto a colour copy of a picture."""
+    return draw_regions(image, [region], colour, opacity, filled)
 
 
 @filter("DrawRegions", keywords=("overlay", "paint", "highlight", "blobs", "annotate"))
@@ -37,9 +47,9 @@ def draw_regions(
     regions: Sequence[Region],
     colour: Colour = RED,
     opacity: Opacity = 0.5,
-    filled: Annotated[bool, "Else only each region's outermost pixels."] = True,
+    filled: Filled = True,
 ) -> Image:
-    """Paint regions onto a colour copy of a picture."""
+    """Paint an array of regions onto one colour copy of a picture."""
     coverage = blank_coverage(image)
     for region in regions:
         if (box := region.box) is None:
@@ -52,7 +62,21 @@ def draw_regions(
     return painted(image, coverage, colour, opacity)
 
 
-@filter("DrawShapes", keywords=("point", "segment", "line", "box", "rectangle", "circle", "path", "annotate"))
+@filter("DrawShape", keywords=_SHAPE_WORDS)
+def draw_shape(
+    image: Image,
+    shape: Annotated[Drawable, "A point, segment, box, rectangle, circle or path."],
+    shape_alignment: CoordinateSystem | None = None,
+    colour: Colour = RED,
+    opacity: Opacity = 1.0,
+    thickness: Thickness = 2,
+    filled: Filled = False,
+) -> Image:
+    """Draw one shape onto a colour copy of a picture. A point is a cross."""
+    return draw_shapes(image, [shape], shape_alignment, colour, opacity, thickness, filled)
+
+
+@filter("DrawShapes", keywords=_SHAPE_WORDS)
 def draw_shapes(
     image: Image,
     shapes: Annotated[Sequence[Drawable], "Points, segments, boxes, rectangles, circles or paths."],
@@ -60,9 +84,9 @@ def draw_shapes(
     colour: Colour = RED,
     opacity: Opacity = 1.0,
     thickness: Thickness = 2,
-    filled: Annotated[bool, "Fill closed shapes."] = False,
+    filled: Filled = False,
 ) -> Image:
-    """Draw shapes onto a colour copy of a picture. A point is a cross."""
+    """Draw an array of shapes onto one colour copy of a picture. A point is a cross."""
     coverage = blank_coverage(image)
     for shape in shapes:
         placed = aligned(shape.to_rectangle() if isinstance(shape, Box) else shape, shapes_alignment)

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 import PIL.features
@@ -33,26 +33,44 @@ class TextAnchor(StrEnum):
 
 
 _ANCHOR_SHARES = {TextAnchor.TOP_LEFT: (0, 0), TextAnchor.BOTTOM_LEFT: (0, 1), TextAnchor.CENTRE: (0.5, 0.5)}
+_TEXT_WORDS = ("text", "label", "caption", "write", "annotate")
+_CORNER = Point(4.0, 4.0)
+
+Alignment: TypeAlias = Annotated[CoordinateSystem | None, "Moves the text, which stays upright."]
+Anchor: TypeAlias = Annotated[TextAnchor, "The place in the text that lies at its location."]
+FontSize: TypeAlias = Annotated[int, Range(4, 1000), "Of the font, in pixels."]
+FontFile: TypeAlias = Annotated[File | None, "Auto: an installed font that has the characters."]
 
 
-@filter("DrawStrings", keywords=("text", "label", "caption", "write", "annotate"), reads_files=True)
+@filter("DrawString", keywords=_TEXT_WORDS, reads_files=True)
+def draw_string(
+    image: Image,
+    string: Annotated[str, "It may have several lines."],
+    location: Point = _CORNER,
+    location_alignment: Alignment = None,
+    anchor: Anchor = TextAnchor.TOP_LEFT,
+    size: FontSize = 24,
+    colour: Colour = RED,
+    opacity: Opacity = 1.0,
+    font_file: FontFile = None,
+) -> Image:
+    """Write one text onto a colour copy of a picture."""
+    return draw_strings(image, [string], [location], location_alignment, anchor, size, colour, opacity, font_file)
+
+
+@filter("DrawStrings", keywords=_TEXT_WORDS, reads_files=True)
 def draw_strings(
     image: Image,
     strings: Sequence[str],
-    locations: Annotated[Sequence[Point], "One for each string; with only one, the strings go below each other."] = (
-        Point(4.0, 4.0),
-    ),
-    locations_alignment: Annotated[CoordinateSystem | None, "Moves the locations; the text stays upright."] = None,
-    anchor: Annotated[TextAnchor, "The place in the text that lies at its location."] = TextAnchor.TOP_LEFT,
-    size: Annotated[int, Range(4, 1000), "Of the font, in pixels."] = 24,
+    locations: Annotated[Sequence[Point], "One for each string."],
+    locations_alignment: Alignment = None,
+    anchor: Anchor = TextAnchor.TOP_LEFT,
+    size: FontSize = 24,
     colour: Colour = RED,
     opacity: Opacity = 1.0,
-    font_file: Annotated[File | None, "Auto: an installed font that has the characters."] = None,
+    font_file: FontFile = None,
 ) -> Image:
-    """Write text onto a colour copy of a picture."""
-    strings = [strings] if isinstance(strings, str) else strings
-    if len(locations) == 1:
-        strings = ["\n".join(strings)]
+    """Write an array of texts onto one colour copy of a picture."""
     if len(strings) != len(locations):
         raise FilterError(f"there are {len(strings)} strings, but {len(locations)} locations", "locations")
     coverage = PIL.Image.new("L", image.shape[1::-1])
@@ -76,10 +94,10 @@ def draw_strings(
 
 def _check_drawable(line: str, size: int) -> None:
     if len(line) * max(size, 100) ** 2 > _MOST_SQUARE_PIXELS:
-        raise FilterError(f"a line of {len(line):,} characters is too long to draw at size {size}", "strings")
+        raise FilterError(f"a line of {len(line):,} characters is too long to draw at size {size}")
     needs_shaping = any(
         unicodedata.bidirectional(character) in _RIGHT_TO_LEFT or unicodedata.category(character) == _SPACING_MARK
         for character in line
     )
     if needs_shaping and not PIL.features.check("raqm"):
-        raise FilterError("this script would come out in the wrong order: install the FriBiDi library", "strings")
+        raise FilterError("this script would come out in the wrong order: install the FriBiDi library")

@@ -19,9 +19,10 @@ from glyphwire_filters.transform.whole import RotationSize, rotate_image
 
 _WORKING_PIXELS = 2_000_000
 _LEAST_CONTRAST = 6  # Grey levels from the local mean. Fainter marks are the grain of blank paper.
+_LARGEST_GRAIN = 10  # Pixels.
 _LARGEST_CHARACTER = 15  # In usual character sizes. Larger blobs are borders, rules and photographs.
 _MOST_VOTERS, _MOST_INK_POINTS = 20_000, 150_000
-_LEAST_PEAK = 1.5  # How far the best angle must stand above the usual one.
+_LEAST_PEAK = 2.5  # How far the best angle must stand above the usual one.
 _BINS_PER_PIXEL = 4
 _PROFILE_BLUR = 1.2  # Pixels. With less, the pixel grid itself would look like lines at 0°.
 
@@ -83,7 +84,8 @@ def _find_ink(grey: Image, region: Region | None) -> _Ink | None:
     if inside is not None:
         inside = cv2.resize(inside, grey.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
         darker, brighter = darker * inside, brighter * inside
-    strength = max(darker, brighter, key=cv2.norm)  # Print is rarer than paper, so it lies further from the mean.
+    # Print is rarer than paper, so it lies further from the mean.
+    opposite, strength = sorted((darker, brighter), key=cv2.norm)
     level = max(cv2.threshold(strength, 0, 1, cv2.THRESH_OTSU)[0], _LEAST_CONTRAST)
     count, labels, stats, _ = cv2.connectedComponentsWithStats((strength > level).view(np.uint8))
     if count < 2:
@@ -92,6 +94,8 @@ def _find_ink(grey: Image, region: Region | None) -> _Ink | None:
     size = float(
         heights[np.searchsorted(heights.cumsum(), heights.sum() / 2)]
     )  # A median in which specks weigh little.
+    if size < _LARGEST_GRAIN and cv2.norm(strength) < 1.1 * cv2.norm(opposite):
+        return None  # Specks that are as often bright as dark are noise.
     is_print = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) <= _LARGEST_CHARACTER * size
     is_print[0] = False
     if not is_print.any():  # Rules alone, or joined-up writing.
@@ -109,10 +113,8 @@ def _pixels_of(mask: Image, most: int) -> tuple[np.ndarray, np.ndarray]:
 def _hough_angle(ink: _Ink, max_angle: float) -> tuple[float, float] | None:
     """The angle at which the lower edges of words line up best, and the step at which it was sought."""
     gap = int(ink.character_size / 4) * 2 + 1
-    words = cv2.dilate(ink.mask, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (gap, gap)))
-    lower_edges = cv2.subtract(words[:-1], words[1:]) if len(words) > 1 else 0 * words
-    if not lower_edges.any():
-        return None
+    words = cv2.dilate(np.pad(ink.mask, gap), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (gap, gap)))
+    lower_edges = cv2.subtract(words[:-1], words[1:])
     x, y = (side.astype(np.float32) for side in _pixels_of(lower_edges, _MOST_VOTERS))
     bin_size = ink.character_size / 4
     step = min(max(math.degrees(2 * bin_size / (np.ptp(x) + 1)), 0.05), 1.0)
@@ -151,7 +153,9 @@ def _refined(ink: _Ink, rough: float, step: float) -> float:
         angles = best + spacing * np.arange(-2, 3)
         scores = [sharpness(angle) for angle in angles.tolist()]
         best = float(angles[np.argmax(scores)])
-    return best
+    curve = np.polynomial.Polynomial.fit(angles, scores, 2)
+    fine = np.linspace(angles[0], angles[-1], 41)
+    return float(fine[np.argmax(curve(fine))])
 
 
 def _stacked_lines(
