@@ -107,9 +107,9 @@ def hsv_to_rgb(image: Image) -> Image:
     """Convert the result of RgbToHsv back."""
     if image.ndim == 2:
         raise FilterError("expected three channels: hue, saturation and value", "image")
-    if image.dtype == np.uint8:
-        return cv2.cvtColor(image, cv2.COLOR_HSV2RGB_FULL)
-    scale = np.diag([360 / full_scale(image), 1 / full_scale(image), 1])
+    # In 8 bits OpenCV counts 256 to a turn on the way there but 255 on the way back, which would shift colours.
+    turn = 256 if image.dtype == np.uint8 else full_scale(image)
+    scale = np.diag([360 / turn, 1 / full_scale(image), 1])
 
     def convert(band: Image) -> Image:
         return at_depth(cv2.cvtColor(cv2.transform(band.astype(np.float32), scale), cv2.COLOR_HSV2RGB), image.dtype)

@@ -1,6 +1,7 @@
 """Raises contrast by a picture's own histogram."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Annotated, TypeAlias
 
 import cv2
@@ -11,9 +12,12 @@ from glyphwire_filters.core.geometry import CoordinateSystem
 from glyphwire_filters.core.image import Image, full_scale
 from glyphwire_filters.core.mask import Roi
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.image.levels import finite_pixels, histogram, rescaled, used_white
+from glyphwire_filters.image.levels import finite_pixels, histogram, used_white
 from glyphwire_filters.image.parts import grey_pixels, in_roi, masked_pixels
 from glyphwire_filters.image.point import stretched, through_curve
+
+_CLAHE_BINS = 256
+_BLOCK = 256
 
 Fraction: TypeAlias = Annotated[float, Range(0, 0.49), "The share of pixels to ignore at this end, such as glints."]
 
@@ -71,15 +75,40 @@ def equalize_image_histogram_adaptive(
     tile_count: Annotated[int, Range(1, 16), "Tiles along each side."] = 8,
 ) -> Image:
     """Raise contrast tile by tile (CLAHE), for faint marks in both shadow and glare."""
-    clahe = cv2.createCLAHE(clip_limit, (tile_count, tile_count))
 
     def equalise(grey: Image) -> Image:
-        if grey.dtype.kind != "f":
-            return clahe.apply(grey)
-        whole = rescaled(grey, 65535 / used_white(grey), 0, np.dtype(np.uint16))
-        return rescaled(clahe.apply(whole), 1 / 65535, 0, grey.dtype)
+        if grey.dtype == np.uint8:
+            return cv2.createCLAHE(clip_limit, (tile_count, tile_count)).apply(grey)
+        return _deep_clahe(grey, clip_limit, min(tile_count, *grey.shape))
 
     return in_roi(lambda part: _on_brightness(equalise, part), roi, roi_alignment, image)
+
+
+def _deep_clahe(grey: Image, clip_limit: float, tiles: int) -> Image:
+    """CLAHE with smooth curves of 256 steps. OpenCV's has 65,536 bins, too thinly filled for the limit to hold."""
+    white = used_white(grey)
+    curves = np.zeros((tiles * tiles, _CLAHE_BINS + 1), np.float32)
+    parts = (tile for row in np.array_split(grey, tiles) for tile in np.array_split(row, tiles, axis=1))
+    for curve, tile in zip(curves, parts, strict=True):
+        counts = cv2.calcHist([tile], [0], None, [_CLAHE_BINS], [0, white * 1.0001]).ravel()
+        shares = np.minimum(counts / tile.size, clip_limit / _CLAHE_BINS)
+        curve[1:] = (shares + (1 - shares.sum()) / _CLAHE_BINS).cumsum() * full_scale(grey)
+    # Where each row and column lies among the tiles' centres.
+    down, across = (
+        np.clip((np.arange(side, dtype=np.float32) + 0.5) * tiles / side - 0.5, 0, tiles - 1) for side in grey.shape
+    )
+    result = np.empty(grey.shape, grey.dtype)
+    for top, left in product(range(0, len(down), _BLOCK), range(0, len(across), _BLOCK)):
+        rows, columns = slice(top, top + _BLOCK), slice(left, left + _BLOCK)
+        steps = grey[rows, columns] * np.float32(_CLAHE_BINS / white)
+        share, tile_row = np.modf(down[rows, None])
+        # Each look-up interpolates along a curve and between neighbours in a row of tiles.
+        upper, lower = (
+            cv2.remap(curves, steps, row * tiles + across[columns], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            for row in (tile_row, tile_row + 1)
+        )
+        result[rows, columns] = at_depth(upper + (lower - upper) * share, grey.dtype)
+    return result
 
 
 def _on_brightness(operation: Callable[[Image], Image], image: Image) -> Image:
