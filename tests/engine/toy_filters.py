@@ -121,8 +121,9 @@ def tick() -> int:
 
 
 @filter("Corner")
-def corner(image: Image) -> int:
+def corner(image: Image, seconds: float = 0) -> int:
     """The first pixel; some values make it misbehave."""
+    time.sleep(seconds)
     value = int(image.flat[0])
     if value == 251:
         os.abort()

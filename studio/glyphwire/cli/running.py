@@ -110,9 +110,8 @@ class _Batch:
             expects = options.entry == MAIN
             return [Sample(str(options.project.parent / each.file), each.expected if expects else None) for each in own]
         if not entry.takes_pictures:
-            raise ProjectError(
-                f"{options.project}: {entry.name} takes no picture: wire an input of type Image, or start from one LoadImage"
-            )
+            remedy = "wire an input of type Image, or start from one LoadImage"
+            raise ProjectError(f"{options.project}: {entry.name} takes no picture: {remedy}")
         try:
             files = [] if options.watch else files_of(options.sources)
         except FilterError as error:

@@ -3,8 +3,8 @@
 import hashlib
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,6 +38,7 @@ class Request:
     picture: Picture | None = None
     calls: Sequence[Call] = ()  # The way from the entry graph into the body being looked at.
     entry: str = MAIN
+    settings: Mapping[str, Any] = field(default_factory=dict)  # Inputs and global parameters.
     stop: threading.Event | None = None  # Once set, the run raises Stopped before its next node.
     before_node: Callable[[Place, str], None] | None = None  # Told of each node that really runs. It may wait.
 
@@ -61,12 +62,14 @@ class Previewer:
 
     def _iterations(self, request: Request, memory: Memory, withholds_effects: bool) -> Iterator[Results]:
         entry, shared = Entry(request.checked, request.entry), _Shared(request, self.cache)
-        run, inputs = entry.start({})
+        run, inputs = entry.start(request.settings)
         unreadable = None
         if request.picture and entry.picture_input:
             try:
                 image, shared.picture_token = self._picture(request.picture)
-                run, inputs = entry.start({entry.picture_input: image}, request.picture.source, request.picture.page)
+                run, inputs = entry.start(
+                    {**request.settings, entry.picture_input: image}, request.picture.source, request.picture.page
+                )
             except FilterError as error:
                 unreadable = NodeError(Problem(error.cause, Place(entry.name), INPUTS, entry.picture_input))
         run.stop, run.withholds_effects = request.stop, withholds_effects
@@ -110,7 +113,7 @@ class _Shared:
             ports = [replace(checked.project.graphs[place.graph], body=logic[0], cases={}) for place in places]
             nodes = [node for place in places for node in checked.bodies[place].nodes.values()]
             code = tuple(node.spec.call for node in nodes if node.spec and node.spec.user_file)
-            text = repr((places, logic, ports, checked.project.globals))
+            text = repr((places, logic, ports, checked.project.globals, self.request.settings))
             self._graph_keys[name] = hashlib.sha256(text.encode()).digest(), code
         return self._graph_keys[name]
 
@@ -130,13 +133,12 @@ class _Recorder:
         self._wiring: dict[str, list[Hashable]] = {node: [] for node in plan.body.nodes}
         for target, source in plan.body.wires.items():
             self._wiring.setdefault(target.node, []).append((target, source.fields, plan.body.source_type(source)))
-        settings = self._shared.request.checked.project.globals
         for node in (INPUTS, GLOBALS, PREVIOUS):
             for port, slot in plan.slots[node].items():
                 if values[slot] is not REQUIRED:
                     self._results.outputs[node, port] = values[slot]
                 if node == GLOBALS:
-                    self._tokens[slot] = repr(settings[port])
+                    self._tokens[slot] = repr(values[slot])
                 else:
                     self._tokens[slot] = self._input_tokens[port] if node == INPUTS else object()
 

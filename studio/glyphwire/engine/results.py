@@ -9,8 +9,8 @@ from glyphwire.engine.checked import CheckedBody
 from glyphwire.engine.errors import NodeError
 from glyphwire.engine.feeds import Constant, Feed, Source, Typed, field_of
 from glyphwire.project.model import Address, Place
-from glyphwire_filters.core import FilterError
-from glyphwire_filters.core.types import IMAGE, element_type
+from glyphwire_filters.core import FilterError, Transform
+from glyphwire_filters.core.types import IMAGE, conditional, element_type
 
 
 @dataclass
@@ -76,6 +76,21 @@ class Results:
         if found:
             return self.value(found)
         return self.outer.picture(Address(self.caller, "")) if self.outer else None
+
+    def way_back(self, address: Address) -> list[Transform] | None:
+        """The transforms that carry a value from its own picture to the body's first, in the order to apply them.
+
+        None if there is no single way, as from an array of crops.
+        """
+        transforms: list[Transform] = []
+        while picture := self.picture_address(address):
+            node = self.body.nodes[picture.node]
+            if self.body.source_type(picture) not in (IMAGE, conditional(IMAGE)):
+                return None
+            given = (self.outputs.get((picture.node, port)) for port in node.output_types)
+            transforms += [value for value in given if isinstance(value, Transform)][:1]
+            address = Address(picture.node, "")  # No port, so that the search goes on above the node.
+        return transforms
 
     def _evaluate(self, feed: Feed) -> Any:
         if isinstance(feed, Constant):
