@@ -1,5 +1,6 @@
 """The `glyphwire` command and its subcommands."""
 
+import io
 import sys
 
 import typer
@@ -33,6 +34,8 @@ def without_command(context: typer.Context) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a character that was read.
     try:
         app(prog_name="glyphwire")
     except ProjectError as error:

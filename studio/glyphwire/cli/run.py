@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from glyphwire.cli.shared import AllowCode, ProjectArgument
+from glyphwire.cli.shared import AllowCode, ProjectArgument, Settings, settings_by_name
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,7 @@ def run(
         list[str] | None,
         typer.Argument(metavar="[PICTURE or FOLDER]...", help="Also a video file, or camera:0.", show_default=False),
     ] = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set an input or a global parameter.")
-    ] = None,
+    settings: Settings = None,
     entry: Annotated[str, typer.Option(metavar="NAME", help="The graph to run.")] = "Main",
     allow_code: AllowCode = False,
     output: Annotated[
@@ -62,8 +60,6 @@ def run(
 
     Exit status: 0 all ok; 1 some failed; 2 wrong call or unusable project; 3 some error.
     """
-    if malformed := [text for text in settings or () if "=" not in text]:
-        raise typer.BadParameter(f"{malformed[0]!r} is not NAME=VALUE", param_hint="--set")
     if resume and (overwrite or not output):
         raise typer.BadParameter("it needs --output, and does not go with --overwrite", param_hint="--resume")
     if watch and not (sources and all(Path(source).is_dir() for source in sources)):
@@ -73,7 +69,7 @@ def run(
     options = RunOptions(
         project=project,
         sources=sources or [],
-        settings=dict(text.split("=", 1) for text in settings or ()),
+        settings=settings_by_name(settings),
         entry=entry,
         allow_code=allow_code,
         output=output,

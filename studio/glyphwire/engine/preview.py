@@ -40,7 +40,7 @@ class Request:
     entry: str = MAIN
     settings: Mapping[str, Any] = field(default_factory=dict)  # Inputs and global parameters.
     stop: threading.Event | None = None  # Once set, the run raises Stopped before its next node.
-    before_node: Callable[[Place, str], None] | None = None  # Told of each node that really runs. It may wait.
+    before_node: Callable[[Results, str], None] | None = None  # Given the results so far. It may wait.
 
 
 class Previewer:
@@ -204,7 +204,7 @@ class _Recorder:
 
     def _compute(self, step: Step, values: list[Any]) -> Kept:
         if tell := self._shared.request.before_node:
-            tell(self._results.place, step.node_id)
+            tell(self._results, step.node_id)
         self._results.recomputed.add(step.node_id)
         start = time.perf_counter()
         with values[SCOPE_SLOT].run.noting_files() as files:
