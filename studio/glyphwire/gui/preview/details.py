@@ -14,7 +14,7 @@ from glyphwire.gui.preview.scene import Scene, first_of
 from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.preview.table import ValueTable
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.preview.widgets import Notice
+from glyphwire.gui.preview.widgets import Placeholder
 from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.core.reading import Reading
 from glyphwire_filters.core.region import Region
@@ -34,7 +34,7 @@ class Details(QSplitter):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self.crop, self.plot, self.table = PictureView(), Plot(), ValueTable()
-        self.reading, self.headline, self.text = ReadingView(), Notice(), QPlainTextEdit(readOnly=True)
+        self.reading, self.headline, self.text = ReadingView(), Placeholder(), QPlainTextEdit(readOnly=True)
         self.parts: list[QWidget] = []  # Those in use.
         self._scene = Scene()
         for part in self._all_parts():

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QStackedWidget, QWidget
 
 from glyphwire.engine.results import Results
 from glyphwire.gui.preview.editors.input_editor import InputEditor, drawable_inputs
@@ -19,7 +19,7 @@ from glyphwire.gui.preview.scene import (
 )
 from glyphwire.gui.preview.stage import Stage
 from glyphwire.gui.preview.summary import value_text
-from glyphwire.gui.preview.widgets import Notice, StatusLine, bar, tool_button
+from glyphwire.gui.preview.widgets import Placeholder, StatusLine, bar, menu_button, tool_button
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, menu_text
 from glyphwire.project.model import OUTPUTS, Address
@@ -39,7 +39,7 @@ class PreviewPane(QWidget):
         self.stacked: list[Address] = []
         self._edited: Address | None = None
         self._shown_from: Results | None = None
-        self.stage, self.notice, self._pages = Stage(), Notice(), QStackedWidget()
+        self.stage, self.notice, self._pages = Stage(), Placeholder(), QStackedWidget()
         self.view = self.stage.view
         self.drawing = InputEditor(session, self.view)
         self.drawing.chosen.connect(self.draw)
@@ -71,8 +71,8 @@ class PreviewPane(QWidget):
         self.details = tool_button("table", "Show the table or the details", self._show_details, True)
         self.details.setChecked(True)
         self._picture_buttons = [
-            _menu_button("layers", "Stack other results over this picture", self.layers_menu),
-            _menu_button("histogram", "Window and level", self.levels_menu),
+            menu_button("layers", "Stack other results over this picture", self.layers_menu),
+            menu_button("histogram", "Window and level", self.levels_menu),
             tool_button("fit", "Fit the picture (F). The wheel zooms; a drag pans.", self.view.fit),
             tool_button("actual_size", "Actual size (1)", self.view.zoom_to_pixels),
         ]
@@ -212,10 +212,3 @@ class PreviewPane(QWidget):
     def _stack(self, address: Address, is_stacked: bool) -> None:
         self.stacked = [other for other in self.stacked if other != address] + [address] * is_stacked
         self.refresh()
-
-
-def _menu_button(icon_name: str, hint: str, menu: QMenu) -> QToolButton:
-    button = tool_button(icon_name, hint)
-    button.setMenu(menu)
-    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    return button

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QFrame, QSizePolicy, QTableView, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QTableView, QToolButton, QWidget
 
 from glyphwire.gui.theme import icon
 from glyphwire.gui.widgets import ShortenedLabel, column, label, row, set_role, tip
@@ -31,6 +31,13 @@ def tool_button(
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if slot:
         button.clicked.connect(lambda: slot(button.isChecked()) if checkable else slot())
+    return button
+
+
+def menu_button(icon_name: str, hint: str, menu: QMenu, text: str = "") -> QToolButton:
+    button = tool_button(icon_name, hint, text=text)
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return button
 
 
@@ -78,7 +85,7 @@ class StatusLine(ShortenedLabel):
         set_role(self, role)
 
 
-class Notice(QFrame):
+class Placeholder(QFrame):
     """Fills a place that has nothing to show, and says why."""
 
     def __init__(self, title: str = "", text: str = "", *extras: QWidget) -> None:
@@ -90,11 +97,13 @@ class Notice(QFrame):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         layout = column(self, self.title, self.text, row(None, *extras, None, spacing=6), margin=8)
+        self.title.setVisible(bool(title))
         layout.insertStretch(0)
         layout.addStretch()
 
     def say(self, title: str, text: str, role: str = "muted", title_role: str = "title") -> None:
         self.title.setText(title)
+        self.title.show()
         self.text.setText(text)
         set_role(self.title, title_role)
         set_role(self.text, role)

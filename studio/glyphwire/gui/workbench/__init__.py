@@ -1,0 +1,1 @@
+"""Tools to tune, train and prove a project on many pictures."""

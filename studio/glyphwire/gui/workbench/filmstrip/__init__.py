@@ -1,0 +1,1 @@
+"""The project's sample pictures, and how the project fares on them."""

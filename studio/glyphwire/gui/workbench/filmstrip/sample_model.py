@@ -1,0 +1,141 @@
+"""The samples and their results as one model, which both the strip and the table show."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+
+from glyphwire.engine.batch import Status
+from glyphwire.gui.preview.summary import number_text
+from glyphwire.gui.preview.table import sort_key
+from glyphwire.gui.preview.widgets import NO_INDEX, Index
+from glyphwire.gui.session import Session
+from glyphwire.gui.theme import colours, icon
+from glyphwire.gui.widgets import tip
+from glyphwire.gui.workbench.filmstrip.trials import Change, Trial, Trials
+from glyphwire.project.model import MAIN, Sample
+
+Role = Qt.ItemDataRole
+_LONGEST_CELL = 200
+_LOOKS = {Status.OK: ("check", "good"), Status.FAILED: ("close", "error"), Status.ERROR: ("warning", "warning")}
+
+FILTERS: dict[str, Callable[[Sample, Trial | None], bool]] = {
+    "All": lambda sample, trial: True,
+    "Ok": lambda sample, trial: trial is not None and trial.row.status == Status.OK,
+    "Not ok": lambda sample, trial: trial is not None and trial.row.status != Status.OK,
+    "Broken": lambda sample, trial: trial is not None and trial.change == Change.BROKEN,
+    "Fixed": lambda sample, trial: trial is not None and trial.change == Change.FIXED,
+    "Not recorded": lambda sample, trial: not sample.expected,
+}
+
+
+def look_of(trial: Trial) -> tuple[str, str]:
+    """The names of a result's icon and colour."""
+    return _LOOKS[trial.row.status]
+
+
+def output_text(data: Any) -> str:
+    if isinstance(data, float):
+        return number_text(data)
+    text = "Nil" if data is None else data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
+    return " ⏎ ".join(text[:_LONGEST_CELL].splitlines())
+
+
+def name_of(sample: Sample) -> str:
+    return sample.file.rpartition("/")[2]
+
+
+class SampleModel(QAbstractTableModel):
+    def __init__(self, session: Session, trials: Trials) -> None:
+        super().__init__(trials)
+        self._session, self.trials = session, trials
+        self.shown: list[Sample] = []
+        self.outputs: list[str] = []
+        self._filter, self._search = "All", ""
+        self._sorting = -1, Qt.SortOrder.AscendingOrder
+
+    @property
+    def titles(self) -> list[str]:
+        return ["Picture", "Status", *self.outputs, "ms", "Remark"]
+
+    def trial(self, sample: Sample) -> Trial | None:
+        return self.trials.by_file.get(sample.file)
+
+    def narrow(self, filter_name: str, search: str) -> None:
+        self._filter, self._search = filter_name, search.strip().casefold()
+        self.refresh()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = column, order
+        self.refresh()
+
+    def refresh(self) -> None:
+        """The views keep their place unless other samples or columns are to be shown."""
+        project, (column, order) = self._session.project, self._sorting
+        outputs, earlier_outputs = list(project.graphs[MAIN].outputs), self.outputs
+        self.outputs, shown = outputs, list(project.samples)
+        if self._filter != "All":
+            shown = [sample for sample in shown if FILTERS[self._filter](sample, self.trial(sample))]
+        if self._search:
+            shown = [sample for sample in shown if self._search in self._searched_text(sample)]
+        if 0 <= column < len(self.titles):
+            shown.sort(key=lambda sample: sort_key(self._cell(sample, column)), reverse=bool(order.value))
+        if outputs != earlier_outputs or [one.file for one in shown] != [one.file for one in self.shown]:
+            self.beginResetModel()
+            self.shown = shown
+            self.endResetModel()
+        self.shown = shown
+
+    def _searched_text(self, sample: Sample) -> str:
+        trial = self.trial(sample)
+        results = [*map(output_text, trial.row.outputs.values()), trial.row.error or ""] if trial else []
+        return "\n".join((name_of(sample), *results)).casefold()
+
+    def _cell(self, sample: Sample, column: int) -> Any:
+        trial, place = self.trial(sample), column - 2
+        if column == 0:
+            return name_of(sample)
+        if trial is None:
+            return "not run" if column == 1 else ""
+        row = trial.row
+        if column == 1:
+            return f"{row.status}, {trial.change}" if trial.change else str(row.status)
+        if place < len(self.outputs):
+            return row.outputs.get(self.outputs[place], "")
+        if place == len(self.outputs):
+            return round(row.ms, 1)
+        page = f"Page {row.page} of {len(trial.rows)}. " if len(trial.rows) > 1 else ""
+        return page + (row.error or ("As recorded" if sample.expected else "Nothing is recorded"))
+
+    def rowCount(self, parent: Index = NO_INDEX) -> int:
+        return len(self.shown)
+
+    def columnCount(self, parent: Index = NO_INDEX) -> int:
+        return len(self.outputs) + 4
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        return self.titles[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role not in _ANSWERED_ROLES:
+            return None
+        sample, column = self.shown[index.row()], index.column()
+        if role == Role.DisplayRole:
+            return output_text(self._cell(sample, column))
+        trial = self.trial(sample)
+        if role == Role.ToolTipRole:
+            results = [f"{name}: {output_text(data)}" for name, data in trial.row.outputs.items()] if trial else []
+            return tip(sample.file, "\n".join(results), self._cell(sample, len(self.titles) - 1))
+        if role == Role.DecorationRole:
+            return icon(*look_of(trial)) if trial and column == 1 else None
+        if column and not (trial and self.trials.is_current(trial)):
+            return colours().faint
+        return getattr(colours(), look_of(trial)[1]) if trial and column == 1 else None
+
+
+_ANSWERED_ROLES = {int(role) for role in (Role.DisplayRole, Role.ToolTipRole, Role.DecorationRole, Role.ForegroundRole)}

@@ -1,0 +1,1 @@
+"""The editor in which a font is taught from samples."""
