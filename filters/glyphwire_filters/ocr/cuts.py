@@ -1,0 +1,119 @@
+"""Every way of cutting a line that is worth a try: pieces, the places to cut them, and the glyphs between cuts."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from glyphwire_filters.core import RegionArray
+from glyphwire_filters.ocr.glyphs import UNCUT, Glyphs, Integers
+from glyphwire_filters.ocr.layout import lines_of, on_their_line, typical_height
+
+_MOST_PARTS = 9  # In one glyph.
+_THROUGH_INK = -0.1  # The gap, in character heights, that stands for a cut through ink.
+_MOST_CUTS = 200  # In one piece.
+
+
+@dataclass(frozen=True, eq=False)
+class Cuts:
+    """Glyph i lies between the cuts `starts[i]` and `ends[i]`, and is made of the pieces in `pieces[i]`."""
+
+    glyphs: Glyphs
+    starts: list[int]
+    ends: list[int]
+    pieces: list[range]
+
+
+def pieces_of_lines(blobs: Glyphs) -> list[Glyphs]:
+    """Each line's pieces from left to right: its blobs, with those that lie above each other joined."""
+    return [on_their_line(stacked(blobs.take(line))) for line in lines_of(blobs)]
+
+
+def stacked(line: Glyphs) -> Glyphs:
+    """Join the glyphs of a line that lie above each other, such as the dots of a colon. Each gets runs in one block."""
+    groups: list[list[int]] = []  # Left, right, and the first glyph.
+    for index, (left, _, right, _, _) in enumerate(line.extents.tolist()):
+        first = index
+        while groups and _overlap(left, right, *groups[-1][:2]):
+            other_left, other_right, first = groups.pop()
+            left, right = min(left, other_left), max(right, other_right)
+        groups.append([left, right, first])
+    return joined(line, [first for _, _, first in groups])
+
+
+def _overlap(left: int, right: int, other_left: int, other_right: int) -> bool:
+    return min(right, other_right) - max(left, other_left) > 0.6 * min(right - left, other_right - other_left)
+
+
+def joined(line: Glyphs, firsts: list[int]) -> Glyphs:
+    """Join each stretch of uncut glyphs that starts at one of `firsts`."""
+    each = RegionArray(line.runs, line.spans[:, :2].ravel(), 0, 0).take(np.arange(len(line)) * 2)  # Odd ones are gaps.
+    return Glyphs.of(RegionArray(each.runs, each.offsets[[*firsts, len(line)]], 0, 0))
+
+
+def column_ink(pieces: Glyphs, index: int) -> Integers:
+    """How many of an uncut piece's pixels lie in each of its columns."""
+    box, runs = pieces.box(index), pieces.runs[slice(*pieces.spans[index, :2])]
+    starts, ends = (np.bincount(runs[:, side] - box.x, minlength=box.width + 1) for side in (1, 2))
+    return (starts - ends).cumsum()[:-1]
+
+
+def likely_cuts(pieces: Glyphs, index: int) -> list[int]:
+    """The x of each place where two characters may meet inside a piece: valleys and steps of its projection."""
+    box, height = pieces.box(index), float(pieces.lines[index, 1])
+    margin = max(2, round(0.13 * height))
+    if box.width < 0.5 * height or box.width <= 2 * margin:
+        return []
+    ink = column_ink(pieces, index)
+    # Characters meet where there is little ink, the more likely the closer that is to a stem.
+    reach = max(1, margin // 2)
+    padded = np.concatenate((ink[:1].repeat(reach), ink, ink[-1:].repeat(reach)))
+    cost = np.minimum(ink[:-1], ink[1:]) - 0.15 * (padded[: -2 * reach - 1] + padded[2 * reach + 1 :])
+    cuts, is_free = list[int](), [False] * margin + [True] * (box.width - 2 * margin + 1) + [False] * margin
+    most = min(round(3.5 * box.width / height), _MOST_CUTS)
+    for x in (np.argsort(cost, kind="stable") + 1).tolist():
+        if is_free[x]:
+            cuts.append(box.x + x)
+            is_free[x - margin : x + margin + 1] = [False] * (2 * margin + 1)
+            if len(cuts) == most:
+                break
+    return sorted(cuts)
+
+
+def all_cuts(pieces: Glyphs, doubtful: Collection[int]) -> Cuts:
+    """Each piece, each part of a doubtful piece, and each stretch of these that is narrow enough for a character."""
+    extents, spans, height = pieces.extents.tolist(), pieces.spans.tolist(), float(pieces.lines[0, 1])
+    widest = max(1.45 * height, 1.25 * min(_usual_width(pieces), 2 * height))
+    parts = []  # The piece, the x limits, and the left and right of the ink.
+    for index, (left, _, right, _, _) in enumerate(extents):
+        inner = likely_cuts(pieces, index) if index in doubtful else []
+        limits, edges = [UNCUT[0], *inner, UNCUT[1]], [left, *inner, right]
+        parts += [(index, *limits[at : at + 2], *edges[at : at + 2]) for at in range(len(inner) + 1)]
+    found, starts, ends, members = [], [], [], []
+    for start, (piece, least, _, left, reached) in enumerate(parts):
+        for end in range(start, min(start + _MOST_PARTS, len(parts))):
+            last, _, most, next_left, right = parts[end]
+            is_whole = piece == last and (least, most) == UNCUT
+            if end > start and not is_whole and (right - left > widest or next_left - reached > 0.5 * height):
+                continue
+            reached = max(reached, right)
+            found.append((spans[piece][0], spans[last][1], least, most))
+            starts.append(start)
+            ends.append(end + 1)
+            members.append(range(piece, last + 1))
+    table, lines = np.array(found), pieces.lines[[stretch.start for stretch in members]]
+    lines[:, 3] = pieces.lines[[stretch.stop - 1 for stretch in members], 3]
+    lines[:, 2:][table[:, 2:] != UNCUT] = _THROUGH_INK * height
+    return Cuts(Glyphs.cut_from(pieces.runs, table, lines), starts, ends, members)
+
+
+def _usual_width(pieces: Glyphs) -> float:
+    widths = np.sort(pieces.widths[pieces.heights >= 0.6 * typical_height(pieces)])
+    return float(widths[len(widths) * 2 // 3])
+
+
+def as_regions(pieces: Glyphs, width: int, height: int) -> RegionArray:
+    """The result of `joined` as regions, whose runs must be in order. No two of a piece's blobs may touch."""
+    owners = np.repeat(np.arange(len(pieces)), pieces.spans[:, 1] - pieces.spans[:, 0])
+    order = np.argsort((owners * height + pieces.runs[:, 0]) * width + pieces.runs[:, 1], kind="stable")
+    return RegionArray(pieces.runs[order], np.append(pieces.spans[:, 0], len(order)), width, height)

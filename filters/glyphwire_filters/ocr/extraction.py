@@ -1,0 +1,190 @@
+"""From a picture to the regions of its characters."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, NamedTuple
+
+import cv2
+import numpy as np
+
+from glyphwire_filters.core import (
+    CoordinateSystem,
+    Hint,
+    Image,
+    Rectangle,
+    Region,
+    RegionArray,
+    Transform,
+    filter,
+    to_grey,
+    to_uint8,
+)
+from glyphwire_filters.ocr.cuts import as_regions, stacked
+from glyphwire_filters.ocr.glyphs import Glyphs
+from glyphwire_filters.ocr.ink import TextThreshold, blobs_of, dot_gap, find_ink, joined_dots
+from glyphwire_filters.ocr.layout import inked_glyphs
+from glyphwire_filters.ocr.survey import TextSurvey, is_bright_print, survey
+from glyphwire_filters.transform.crop import crop_image_to_rectangle
+from glyphwire_filters.transform.mappings import MatrixTransform
+from glyphwire_filters.transform.sampling import Interpolation, resample, whole_size
+
+LINE_HEIGHT = 32
+"""Print is brought to this height before it is thresholded: small print gains detail, large print speed."""
+
+_SURVEY_SIDE = 64  # The first look is at a picture whose shorter side is shrunk to about this.
+_LEAST_HEIGHT = 5
+_MARGIN = 0.5  # Above and below the lines, in character heights.
+
+
+class TextPolarity(StrEnum):
+    AUTO = "auto"
+    DARK = "dark"
+    BRIGHT = "bright"
+
+
+@dataclass(frozen=True)
+class SegmentationModel:
+    """How print is told from its ground. A field that is None is measured in each picture.
+
+    `boldness`, from -1 to 1, thins or thickens the strokes. `dot_gap` is the gap between dots that is closed (0: none)
+    and `character_height` that of a capital, both in pixels. `tilt` is the line's angle, clockwise, and `slant` how far
+    the strokes lean to the right, both in degrees.
+    """
+
+    polarity: TextPolarity = TextPolarity.AUTO
+    threshold: TextThreshold = TextThreshold.AUTO
+    boldness: float = 0.0
+    dot_gap: float | None = None
+    character_height: float | None = None
+    tilt: float | None = None
+    slant: float | None = None
+
+    def __post_init__(self) -> None:
+        limits = {"boldness": (-1, 1), "dot_gap": (0, 1000), "character_height": (_LEAST_HEIGHT, 10_000)}
+        for name, (low, high) in (limits | dict.fromkeys(("tilt", "slant"), (-45, 45))).items():
+            if (value := getattr(self, name)) is not None and not low <= value <= high:
+                raise ValueError(f"{name} must be from {low} to {high:,}")
+
+
+class ExtractTextOutputs(NamedTuple):
+    characters: Annotated[Sequence[Region], "In reading order, on outImage. ReadText cuts and joins them further."]
+    image: Annotated[Image, "The print, straightened, dark on bright and at a standard height."]
+    transform: Annotated[Transform, Hint.MAIN, "The way back to the picture that came in."]
+
+
+@filter("ExtractText", keywords=("ocr", "segment", "characters", "threshold", "dot print", "italic", "straighten"))
+def extract_text(
+    image: Image,
+    roi: Annotated[Rectangle | None, Hint.MAIN, "A box around the text, its width along it. Auto: all."] = None,
+    roi_alignment: CoordinateSystem | None = None,
+    segmentation_model: SegmentationModel = SegmentationModel(),
+) -> ExtractTextOutputs:
+    """Find the characters in a box: straighten the print, threshold it, join its dots and drop what lies beside it."""
+    settings, to_source = segmentation_model, np.eye(3)
+    if roi:
+        image, cropping = crop_image_to_rectangle(image, roi, roi_alignment)
+        to_source = _matrix(cropping)
+    look = _first_look(to_uint8(to_grey(image)), settings)
+    to_source = to_source @ np.diag((look.shrink, look.shrink, 1))
+    if (found := look.found) is None or found.height < _LEAST_HEIGHT:
+        return ExtractTextOutputs([], look.grey, MatrixTransform(to_source))
+    straight, straightening = _straightened(look.grey, found)
+    zoom = LINE_HEIGHT / found.height
+    gap = None if settings.dot_gap is None else settings.dot_gap * zoom / look.shrink
+    blobs = line_blobs(straight, settings, gap)
+    in_bands = _in_bands(inked_glyphs(blobs, "image"), found, straightening)
+    lines = [as_regions(stacked(line), blobs.width, blobs.height) for line in in_bands]
+    characters = lines[0] if len(lines) == 1 else RegionArray.of([region for line in lines for region in line])
+    return ExtractTextOutputs(characters, straight, MatrixTransform(to_source @ _matrix(straightening)))
+
+
+def line_blobs(
+    straight: Image, settings: SegmentationModel = SegmentationModel(), gap: float | None = None
+) -> RegionArray:
+    """The blobs of dark print of the standard height, with its dots joined and without rules."""
+    ink = find_ink(straight, LINE_HEIGHT, settings.threshold, settings.boldness)
+    blobs = blobs_of(ink)
+    if gap := dot_gap(Glyphs.of(blobs)) if gap is None else min(gap, LINE_HEIGHT):
+        blobs = blobs_of(ink := joined_dots(ink, gap))
+    if len(rules := blobs.runs[blobs.runs[:, 2] - blobs.runs[:, 1] > 3 * LINE_HEIGHT]):
+        for y, start, end in rules.tolist():
+            ink[max(y - 1, 0) : y + 2, start:end] = 0
+        blobs = blobs_of(ink)
+    return blobs
+
+
+class _Look(NamedTuple):
+    grey: Image  # Dark print on a bright ground.
+    shrink: int
+    found: TextSurvey | None
+
+
+def _first_look(grey: Image, settings: SegmentationModel) -> _Look:
+    """Survey a small copy, and a larger one if the print proves too small in it."""
+    known = settings.character_height
+    shrink = max(1, int(known / LINE_HEIGHT) if known else min(grey.shape) // _SURVEY_SIDE)
+    shrink = min(shrink, *grey.shape)
+    while True:
+        look = _look_at(grey, shrink, settings)
+        height = look.found.height if look.found else 0
+        if shrink == 1 or known or height >= 0.6 * LINE_HEIGHT:
+            return look
+        shrink = max(1, min(shrink - 1, int(shrink * max(height, 8) / (0.8 * LINE_HEIGHT))))
+
+
+def _look_at(grey: Image, shrink: int, settings: SegmentationModel) -> _Look:
+    if shrink > 1:
+        height, width = grey.shape[0] // shrink, grey.shape[1] // shrink
+        grey = cv2.resize(grey[: height * shrink, : width * shrink], (width, height), interpolation=cv2.INTER_AREA)
+    is_auto = settings.polarity == TextPolarity.AUTO
+    if is_bright_print(grey) if is_auto else settings.polarity == TextPolarity.BRIGHT:
+        grey = ~grey
+    known = settings.character_height and settings.character_height / shrink
+    ink = find_ink(grey, known or min(0.7 * min(grey.shape), 1.5 * LINE_HEIGHT))
+    if gap := dot_gap(Glyphs.of(blobs_of(ink))) if settings.dot_gap is None else settings.dot_gap / shrink:
+        ink = joined_dots(ink, min(gap, LINE_HEIGHT))
+    tilt = None if settings.tilt is None else math.tan(math.radians(settings.tilt))
+    slant = None if settings.slant is None else -math.tan(math.radians(settings.slant + (settings.tilt or 0)))
+    found = survey(ink, tilt, slant)
+    return _Look(grey, shrink, found._replace(height=known) if found and known else found)
+
+
+def _straightened(grey: Image, found: TextSurvey) -> tuple[Image, Transform]:
+    step = found.height / LINE_HEIGHT
+    top, bottom = found.bands[0].top - _MARGIN * found.height, found.bands[-1].bottom + _MARGIN * found.height
+    overhang = abs(found.slant) * (bottom - top) + 2 * step
+    left = -overhang / 2 - found.slant * (bottom - top) / 2
+    rows = [
+        [step, found.slant * step, left],
+        [found.tilt * step, (1 + found.tilt * found.slant) * step, top + found.tilt * left],
+    ]
+    size = whole_size((grey.shape[1] + overhang) / step, (bottom - top) / step, "image")
+    if step > 1.3:
+        grey = cv2.GaussianBlur(grey, (0, 0), 0.4 * step)
+    paper = float(np.sort(grey[::3, ::3], axis=None)[grey[::3, ::3].size * 2 // 3])
+    return resample(grey, MatrixTransform.affine(rows), size, Interpolation.LINEAR, paper)
+
+
+def _in_bands(blobs: Glyphs, found: TextSurvey, straightening: Transform) -> list[Glyphs]:
+    """The blobs of each line, without dust, and without what lies outside the lines unless it may be an accent or the dot of an i."""
+    zoom, origin = LINE_HEIGHT / found.height, found.bands[0].top - _MARGIN * found.height
+    bands = (np.array(found.bands) - origin) * zoom
+    tops, bottoms = blobs.extents[:, 1:2], blobs.extents[:, 3:4]
+    shared_rows = np.minimum(bottoms, bands[:, 1]) - np.maximum(tops, bands[:, 0])
+    band_of = shared_rows.argmax(axis=1)
+    is_kept = shared_rows.max(axis=1) >= np.minimum(0.3 * blobs.heights, 0.1 * LINE_HEIGHT)
+    if not is_kept.all():
+        rise = bands[band_of, 0] - bottoms[:, 0]
+        source_tops = straightening.to_source(blobs.extents[:, :2].astype(np.float64))[:, 1]
+        is_cut_off = (source_tops < 1.5) | (tops[:, 0] == 0)
+        is_kept |= (np.abs(rise) < 0.3 * LINE_HEIGHT) & (blobs.widths < 0.6 * LINE_HEIGHT) & ~is_cut_off
+    band_of[~is_kept | (blobs.areas < 4)] = -1
+    order = blobs.left_to_right()
+    return [blobs.take(line) for band in range(len(bands)) if len(line := order[band_of[order] == band])]
+
+
+def _matrix(transform: Transform) -> np.ndarray:
+    assert isinstance(transform, MatrixTransform)
+    return transform.matrix

@@ -1,0 +1,100 @@
+"""Many glyphs at once, as views into one run table, so that trying another cut copies nothing."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+from glyphwire_filters.core import Box, Region, RegionArray
+from glyphwire_filters.core.region import Runs
+from glyphwire_filters.learning.tables import Table
+
+Integers: TypeAlias = npt.NDArray[np.int64]
+
+UNCUT = (0, 2**31 - 1)
+"""The x limits of a glyph that takes its runs whole."""
+
+
+class PlaceOnLine(NamedTuple):
+    """Where the capitals around a glyph have their top, their height, and the gaps to its neighbours, in pixels."""
+
+    line_top: float
+    line_height: float
+    gap_before: float
+    gap_after: float
+
+
+@dataclass(frozen=True, eq=False)
+class Glyphs:
+    runs: Runs
+    spans: Integers  # First run, run past the last, least x, x past the last.
+    extents: Integers  # Left, top, right, bottom, area.
+    lines: Table  # A PlaceOnLine for each.
+
+    @staticmethod
+    def cut_from(runs: Runs, spans: npt.ArrayLike, lines: Table | None = None) -> "Glyphs":
+        """Without `lines`, each glyph is a line of its own."""
+        from glyphwire_filters.ocr.glyph_loops import measure
+
+        table = np.ascontiguousarray(spans, np.int64).reshape(-1, 4)
+        extents = np.empty((len(table), 5), np.int64)
+        measure(runs, table, extents)
+        if lines is None:
+            lines = np.empty((len(table), 4), np.float32)
+            lines[:, 0], lines[:, 1:] = extents[:, 1], np.maximum(extents[:, 3:4] - extents[:, 1:2], 1)
+        return Glyphs(runs, table, extents, lines)
+
+    @staticmethod
+    def of(regions: RegionArray, lines: Table | None = None) -> "Glyphs":
+        spans = np.empty((len(regions), 4), np.int64)
+        spans[:, 0], spans[:, 1], spans[:, 2:] = regions.offsets[:-1], regions.offsets[1:], UNCUT
+        return Glyphs.cut_from(regions.runs, spans, lines)
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def take(self, chosen: Integers | list[int] | slice) -> "Glyphs":
+        return Glyphs(self.runs, self.spans[chosen], self.extents[chosen], self.lines[chosen])
+
+    def on_lines(self, lines: Table) -> "Glyphs":
+        return replace(self, lines=lines)
+
+    @property
+    def widths(self) -> Integers:
+        return self.extents[:, 2] - self.extents[:, 0]
+
+    @property
+    def heights(self) -> Integers:
+        return self.extents[:, 3] - self.extents[:, 1]
+
+    @property
+    def areas(self) -> Integers:
+        return self.extents[:, 4]
+
+    @property
+    def places(self) -> Table:
+        """Each glyph's top and bottom: 0 is the top of the capitals and 1 the baseline."""
+        return ((self.extents[:, 1:4:2] - self.lines[:, :1]) / self.lines[:, 1:2]).astype(np.float32)
+
+    def left_to_right(self) -> Integers:
+        return np.argsort(self.extents[:, 0] + self.extents[:, 2], kind="stable")
+
+    def box(self, index: int) -> Box:
+        left, top, right, bottom, _ = self.extents[index].tolist()
+        return Box(left, top, right - left, bottom - top)
+
+    def patch(self, index: int) -> npt.NDArray[np.bool_]:
+        """The glyph's pixels inside its bounding box."""
+        box, (first, past, _, _) = self.box(index), self.spans[index]
+        runs = self.runs[first:past]
+        runs = runs[(runs[:, 0] >= box.y) & (runs[:, 0] < box.y + box.height)]
+        edges = np.clip(runs[:, 1:] - box.x, 0, box.width) + (runs[:, :1] - box.y).astype(np.int64) * (box.width + 1)
+        size = box.height * (box.width + 1)
+        steps = np.bincount(edges[:, 0], minlength=size) - np.bincount(edges[:, 1], minlength=size)
+        return steps.cumsum().reshape(box.height, box.width + 1)[:, :-1] > 0
+
+    def regions(self, width: int, height: int) -> RegionArray:
+        patches = ((self.patch(index), *self.box(index)[:2]) for index in range(len(self)))
+        found = RegionArray.of([Region.from_patch(*patch, width, height) for patch in patches])
+        return RegionArray(found.runs, found.offsets, width, height)

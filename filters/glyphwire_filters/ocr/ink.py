@@ -1,0 +1,82 @@
+"""Finds the ink of dark print whose height is known, and joins its dots."""
+
+import math
+from enum import StrEnum
+
+import cv2
+import numpy as np
+
+from glyphwire_filters.core import Image, Region, RegionArray
+from glyphwire_filters.ocr.glyphs import Glyphs
+from glyphwire_filters.region.blobs import split_region_into_blobs
+from glyphwire_filters.region.local_thresholds import threshold_to_region_sauvola
+
+_INK_SHARE = 0.4  # Of the contrast of the darkest ink nearby.
+_FAINTEST_INK = 0.3  # Of the line's contrast; paler marks are taken for show-through.
+_LEAST_CONTRAST = 6  # Grey levels.
+
+
+class TextThreshold(StrEnum):
+    AUTO = "auto"  # Follows both the paper and the ink, so that shadows and fading print do no harm.
+    OTSU = "otsu"
+    SAUVOLA = "sauvola"
+
+
+def find_ink(grey: Image, height: float, method: TextThreshold = TextThreshold.AUTO, boldness: float = 0.0) -> Image:
+    """255 for ink. A `boldness` from -1 to 1 moves the threshold towards the ink or towards the paper."""
+    if method == TextThreshold.SAUVOLA:
+        region = threshold_to_region_sauvola(grey, radius=min(round(height), 1000), k=0.2 - 0.15 * boldness)
+        return np.asarray(region, np.uint8) * np.uint8(255)
+    if method == TextThreshold.OTSU:
+        level, ink = cv2.threshold(grey, 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+        contrast = cv2.mean(grey, ~ink)[0] - cv2.mean(grey, ink)[0]
+        return cv2.compare(grey, level + 0.4 * boldness * contrast if contrast > _LEAST_CONTRAST else -1, cv2.CMP_LE)
+    smooth = cv2.GaussianBlur(grey, (3, 3), 0.6)
+    contrast = cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, _box(0.8 * height, 0.8 * height))
+    counts = cv2.calcHist([contrast], [0], None, [256], [0, 256]).ravel().cumsum()
+    # The paper's level is its brightest grain, so plain paper has some contrast too: that is the noise.
+    low, grain, darkest = counts.searchsorted(counts[-1] * np.array([0.1, 0.4, 1])).tolist()
+    floor = max(
+        grain + max(3.2 * (grain - low), _LEAST_CONTRAST), grain + _INK_SHARE * _FAINTEST_INK * (darkest - grain)
+    )
+    nearby = cv2.dilate(contrast, _box(0.55 * height, 1.3 * height))
+    share = _INK_SHARE - 0.3 * boldness
+    threshold = cv2.convertScaleAbs(
+        cv2.blur(nearby, _box(0.3 * height, 1).shape[::-1]), alpha=share, beta=(1 - share) * grain
+    )
+    return cv2.compare(contrast, np.maximum(threshold, np.uint8(min(floor, 255))), cv2.CMP_GT)
+
+
+def _box(width: float, height: float) -> Image:
+    return np.ones((int(height) | 1, int(width) | 1), np.uint8)
+
+
+def blobs_of(ink: Image) -> RegionArray:
+    return split_region_into_blobs(Region.from_mask(ink))
+
+
+def dot_gap(blobs: Glyphs) -> float:
+    """The usual gap between the dots of dot print; 0 if most of the ink is in strokes."""
+    if len(blobs) < 8:
+        return 0.0
+    widths, heights, areas = blobs.widths, blobs.heights, blobs.areas
+    is_dot = (areas >= 0.58 * widths * heights) & (np.maximum(widths, heights) <= 2.2 * np.minimum(widths, heights))
+    if areas[is_dot].sum() < 0.25 * areas.sum():
+        return 0.0
+    usual_area = np.sort(areas[is_dot])[areas[is_dot].size * 2 // 3]
+    dots = blobs.extents[is_dot & (areas >= usual_area / 3)][:2000]
+    if len(dots) < 8:
+        return 0.0
+    some = dots[:: math.ceil(len(dots) / 40), None]
+    apart = np.maximum(np.maximum(dots[:, :2] - some[..., 2:4], some[..., :2] - dots[:, 2:4]), 0)
+    nearest = np.sort(np.partition(np.hypot(apart[..., 0], apart[..., 1]), 1, axis=1)[:, 1])
+    gap, size = float(nearest[len(nearest) // 2]), math.sqrt(usual_area)
+    # Bold small characters are compact too, but they do not stand above each other.
+    is_stacked = ((apart[..., 0] <= size / 2) & (apart[..., 1] > 0) & (apart[..., 1] <= 2 * gap + size)).any(axis=1)
+    return gap if is_stacked.mean() > 0.4 and gap < 4 * size else 0.0
+
+
+def joined_dots(ink: Image, gap: float) -> Image:
+    """Grow dots until those with this gap between them just touch."""
+    side = math.ceil(gap) + 1
+    return cv2.dilate(ink, cv2.getStructuringElement(cv2.MORPH_ELLIPSE if side > 3 else cv2.MORPH_RECT, (side, side)))

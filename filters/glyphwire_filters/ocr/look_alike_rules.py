@@ -1,0 +1,95 @@
+"""Settles characters whose glyphs are alike once normalised, by their size, their place and their neighbours."""
+
+import string
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphwire_filters.learning.tables import Table
+from glyphwire_filters.ocr.glyphs import Glyphs
+
+_SMALL_LETTER = 0.73  # Of a capital's height.
+_SURE_HEIGHTS = dict.fromkeys("123456789ABDEFGHKLMNRTYbdfhk", 1.0) | dict.fromkeys("aemnr", _SMALL_LETTER)
+_CASE_PAIRS = ("0Oo", *(letter.upper() + letter for letter in "csuvwxz"))
+# The middle of each mark, from 0 at the top of the capitals to 1 on the baseline, and its width over its height.
+_MARKS = {".": (0.92, 1.0), ",": (1.05, 0.55), "'": (0.15, 0.45), "-": (0.58, 2.6), "_": (1.12, 5.0)}
+_MARK_SPREAD = np.array([0.11, 0.45])
+_DIGIT_TWINS = {"0": "O", "1": "I"}
+_ODDS_BY_NEIGHBOUR = 8
+
+
+class _Columns(NamedTuple):
+    heights: Table  # What each character says of the capitals' height; 0 where it says nothing.
+    case_pairs: list[tuple[list[int], int]]  # The tall forms, and the small one.
+    marks: list[int]
+    mark_kinds: list[int]
+
+
+@lru_cache(maxsize=64)
+def _columns(alphabet: str) -> _Columns:
+    pairs = [([at for at in map(alphabet.find, pair[:-1]) if at >= 0], alphabet.find(pair[-1])) for pair in _CASE_PAIRS]
+    return _Columns(
+        np.array([_SURE_HEIGHTS.get(character, 0) for character in alphabet], np.float32),
+        [(tall, small) for tall, small in pairs if tall and small >= 0],
+        [alphabet.index(mark) for mark in _MARKS if mark in alphabet],
+        [kind for kind, mark in enumerate(_MARKS) if mark in alphabet],
+    )
+
+
+def settle_case(scores: Table, glyphs: Glyphs, alphabet: str) -> None:
+    """o or O, s or S: by the glyph's height beside characters whose own height is known."""
+    columns = _columns(alphabet)
+    if not columns.case_pairs:
+        return
+    sure_heights = columns.heights[scores.argmax(axis=1)] * (scores.max(axis=1) > 0.9)
+    if not (is_sure := sure_heights > 0).any():
+        return
+    share = glyphs.heights / np.median(glyphs.heights[is_sure] / sure_heights[is_sure])
+    is_small = 1 / (1 + np.exp(np.clip(45 * (share - (1 + _SMALL_LETTER) / 2), -20, 20)))
+    for tall, small in columns.case_pairs:
+        of_tall = scores[:, tall] + 1e-12
+        together = of_tall.sum(axis=1) + scores[:, small]
+        scores[:, tall] = of_tall * (together * (1 - is_small) / of_tall.sum(axis=1))[:, None]
+        scores[:, small] = together * is_small
+
+
+def settle_marks(scores: Table, glyphs: Glyphs, alphabet: str) -> None:
+    """Comma or apostrophe, dot or dash: by place and proportions. A mark that the font lacks is refused."""
+    columns = _columns(alphabet)
+    is_small = glyphs.heights < 0.55 * glyphs.lines[:, 1]
+    if not columns.marks or not is_small.any():
+        return
+    seen = np.column_stack((glyphs.places.mean(axis=1), np.log(glyphs.widths / glyphs.heights)))[is_small]
+    usual = np.array([(middle, np.log(aspect)) for middle, aspect in _MARKS.values()])
+    misfit = np.square((seen[:, None] - usual) / _MARK_SPREAD).sum(axis=2)
+    odds = np.exp(-misfit / 2)
+    # A mark that the font has is likelier than one that it lacks, and either may be no mark at all.
+    odds[:, columns.mark_kinds] *= 10
+    shares = odds[:, columns.mark_kinds] / (odds.sum(axis=1, keepdims=True) + 1e-3)
+    cells = np.ix_(is_small, columns.marks)
+    scores[cells] = scores[cells].sum(axis=1, keepdims=True) * shares
+
+
+def settle_digit_twins(scores: Table, words: Sequence[Sequence[int]], alphabet: str) -> None:
+    """0 or O, 1 or I: where the shape leaves it open, a word of digits has the digit and one of letters the letter."""
+    for digit, letter in _DIGIT_TWINS.items():
+        if digit not in alphabet or letter not in alphabet:
+            continue
+        twins = [alphabet.index(digit), alphabet.index(letter)]
+        for word in words:
+            text = "".join(alphabet[best] for best in scores[word].argmax(axis=1).tolist())
+            for at in (at for at, character in enumerate(text) if character in (digit, letter)):
+                lean = _lean(text[:at][::-1]) + _lean(text[at + 1 :])
+                pair = scores[word[at], twins]
+                leaning = pair * (float(_ODDS_BY_NEIGHBOUR) ** lean, 1)
+                scores[word[at], twins] = leaning * (pair.sum() / max(leaning.sum(), 1e-30))
+
+
+def _lean(neighbours: str) -> int:
+    """1 if the nearest telling neighbour speaks for a digit, -1 if for a letter."""
+    nearest = neighbours.lstrip("0O1I")[:1]
+    if not nearest:
+        return 0
+    return -1 if nearest in string.ascii_letters else int(nearest in "23456789/")

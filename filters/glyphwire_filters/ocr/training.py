@@ -1,0 +1,128 @@
+"""Trains a font: judges it on held-out samples, then learns from all of them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from glyphwire_filters.core import REFUSED, FilterError
+from glyphwire_filters.learning.classifier import fit_classifier, folds
+from glyphwire_filters.learning.clusters import ClusterTrainer, with_limits
+from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_progress
+from glyphwire_filters.ocr.model import NO_CHARACTER, CharacterConfusion, HeldOutSample, OcrModel, OcrRecipe
+from glyphwire_filters.ocr.samples import CharacterSample, SampleTable
+from glyphwire_filters.ocr.scoring import MIN_SCORE
+from glyphwire_filters.ocr.variants import check_sample_count, variants_of
+
+_ENOUGH_FOR_A_CHARACTER = 200
+_FOLDS = 5
+_MOST_CHARACTERS = 4000
+
+
+def train_model(
+    samples: Sequence[CharacterSample], recipe: OcrRecipe = OcrRecipe(), progress: Progress = ignore_progress
+) -> OcrModel:
+    """`progress` is told the share that is done, and may raise to stop the training."""
+    names = _class_names(samples)
+    labels = np.searchsorted(names, [sample.character for sample in samples])
+    rows, origins = _rows_with_variants(samples, labels, recipe, lambda share: progress(0.2 * share))
+    is_held_out = folds(labels, _FOLDS, recipe.seed) == 1
+    is_unseen = is_held_out[origins]
+    # Where a character has no sample to spare, some of its variants show how far from it a glyph may lie.
+    is_spare = ~np.isin(labels, labels[is_held_out])[origins] & (np.arange(len(rows)) % _FOLDS == 0)
+    is_spare[: len(samples)] = False
+    is_seen = ~(is_unseen | is_spare)
+
+    trial = _fit(names, rows[is_seen], labels[origins][is_seen], recipe, lambda share: progress(0.2 + 0.35 * share))
+    measured = np.flatnonzero(~is_seen if not is_seen.all() else is_seen)
+    reach = _own_distances(trial, rows[measured], labels[origins][measured])
+    held_out = _read_held_out(_limited(trial, *reach), rows, np.flatnonzero(is_held_out))
+
+    model = _limited(_fit(names, rows, labels[origins], recipe, lambda share: progress(0.55 + 0.45 * share)), *reach)
+    truths = [(samples[each.index].character or REFUSED, each.read_as) for each in held_out]
+    mistakes = Counter(pair for pair in truths if pair[0] != pair[1])
+    return replace(
+        model,
+        sample_table=SampleTable.of(samples),
+        held_out=held_out,
+        accuracy=1 - mistakes.total() / len(truths) if truths else None,
+        confusions=tuple(CharacterConfusion(*pair, count) for pair, count in mistakes.most_common()),
+    )
+
+
+def _class_names(samples: Sequence[CharacterSample]) -> tuple[str, ...]:
+    for number, sample in enumerate(samples, 1):
+        if len(sample.character) > 1 or sample.character.isspace() or sample.character in (REFUSED, "\0"):
+            raise FilterError(
+                f"sample {number} is labelled {sample.character!r}: give one character", "character_samples"
+            )
+        if not len(sample.region.runs):
+            raise FilterError(f"sample {number} ({sample.character!r}) has an empty region", "character_samples")
+    names = tuple(sorted({sample.character for sample in samples}))
+    if not 2 <= len(names) <= _MOST_CHARACTERS:
+        cause = f"a font needs samples of 2 to {_MOST_CHARACTERS:,} different characters; these have {len(names):,}"
+        raise FilterError(cause, "character_samples")
+    return names
+
+
+def _rows_with_variants(
+    samples: Sequence[CharacterSample], labels: Labels, recipe: OcrRecipe, progress: Progress
+) -> tuple[Table, Labels]:
+    """The features of the samples and then of their variants, and for each row the sample that it came from."""
+    counts = np.ceil(_ENOUGH_FOR_A_CHARACTER / np.bincount(labels)[labels]).astype(int) - 1
+    if recipe.variant_count is not None:
+        counts[:] = recipe.variant_count
+    check_sample_count(len(samples) + int(counts.sum()), "variant_count")
+    random, originals, variants = np.random.default_rng(recipe.seed), [], []
+    parts = np.array_split(np.arange(len(samples)), min(len(samples), math.ceil((counts.sum() + len(samples)) / 500)))
+    for done, part in enumerate(parts, 1):
+        originals.append(recipe.encoding.rows(SampleTable.of([samples[index] for index in part]).glyphs()))
+        if made := [each for at in part for each in variants_of(samples[at], counts[at], recipe.variation, random)]:
+            variants.append(recipe.encoding.rows(SampleTable.of(made).glyphs()))
+        progress(done / len(parts))
+    indices = np.arange(len(samples))
+    return np.concatenate(originals + variants), np.concatenate((indices, indices.repeat(counts)))
+
+
+def _fit(names: tuple[str, ...], rows: Table, labels: Labels, recipe: OcrRecipe, progress: Progress) -> OcrModel:
+    classifier = fit_classifier(
+        rows,
+        labels,
+        recipe.trainer,
+        scale_each_feature=False,
+        reduction=recipe.reduction,
+        reduced_size=recipe.reduced_size,
+        seed=recipe.seed,
+        progress=progress,
+    )
+    # Strangers are told by all the features: a reduction drops just what the known characters do not differ in.
+    shapes = recipe.trainer if isinstance(recipe.trainer, ClusterTrainer) else ClusterTrainer()
+    return OcrModel(names, recipe, classifier, shapes.fit(rows, labels, recipe.seed))
+
+
+def _own_distances(model: OcrModel, rows: Table, labels: Labels) -> tuple[Table, Labels]:
+    """How far each row of a character lies from that character's clusters."""
+    assert model.known
+    is_character = np.array(model.labels)[labels] != NO_CHARACTER
+    if is_character.any():
+        rows, labels = rows[is_character], labels[is_character]
+    parts = np.array_split(np.arange(len(rows)), math.ceil(len(rows) / 1000))
+    return np.concatenate([model.known.distances(rows[at])[np.arange(len(at)), labels[at]] for at in parts]), labels
+
+
+def _limited(model: OcrModel, own_distances: Table, labels: Labels) -> OcrModel:
+    assert model.known
+    return replace(model, known=with_limits(model.known, own_distances, labels, model.recipe.tolerance))
+
+
+def _read_held_out(model: OcrModel, rows: Table, indices: Labels) -> tuple[HeldOutSample, ...]:
+    if not len(indices):
+        return ()
+    scores = model.scores_of_rows(rows[indices])
+    readings = zip(indices.tolist(), scores.argmax(axis=1).tolist(), scores.max(axis=1).tolist(), strict=True)
+    return tuple(
+        HeldOutSample(index, model.alphabet[best] if score >= MIN_SCORE else REFUSED, score)
+        for index, best, score in readings
+    )
