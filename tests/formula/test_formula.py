@@ -1,4 +1,5 @@
 import math
+import random
 import time
 
 import numpy as np
@@ -11,6 +12,7 @@ from glyphwire_filters.core import Box, FilterError, Hint, Point, RecordArray, R
 from glyphwire_filters.core.registry import find_class
 from glyphwire_filters.core.types import INTEGER, REAL, Conditional, parse_type
 from glyphwire_filters.text.date_time import DateTime
+from tests.port_types import check_type
 
 INPUTS = {
     "n": ("Integer", 7),
@@ -192,7 +194,7 @@ def test_a_fault_while_running_names_its_part(text, message):
         ["pad(s, 99999)", "join(split(o0, ''), o0)"],
         ["pad(s, 99999)", "regex_replace(o0, '', o0)"],
         ["pad(s, 99999)", "split(o0, '') + o0"],
-        ["range(100000) + 200000", "o0 in range(100000)"],
+        ["range(100000) + 200000", "o0 in sort(range(100000))"],
         ["matches(s, '((a{999}){999}){999}')"],
         ["matches(pad('!', 60, 'a'), '(a|aa)+$')"],
     ],
@@ -238,6 +240,34 @@ def test_arithmetic_and_logic_agree_with_python(text):
             evaluate(text)
     else:
         assert evaluate(text)[1] == expected
+
+
+FORMS = [
+    *(
+        f"({{}} {symbol} {{}})"
+        for symbol in ["+", "-", "*", "/", "//", "%", "**", "<", "==", "!=", "in", "and", "or", "xor", "??", "??", "??"]
+    ),
+    *["({} ? {} : {})"] * 4,
+    *("(-{})", "(not {})", "[{}, {}]", "[{}]", "{}[{}]", "{}[{}:{}]", "{}.width", "{}.box"),
+]
+CALLS = [f"{name}({', '.join(['{}'] * count)})" for name in FUNCTIONS for count in (1, 2, 3)]
+
+
+def test_a_random_expression_is_refused_or_gives_its_declared_type():
+    chance, tries = random.Random(1), 3000
+    parts = [*INPUTS, "Nil", "[]", "0", "-1", "true", "''", "'{}'", "(missing > 1)", "(areas > 15)", "(gaps > 1)"]
+    first_parts = len(parts)
+    for _ in range(tries):
+        form = chance.choice(chance.choice((FORMS, CALLS)))
+        text = form.format(*(chance.choice(parts[: chance.choice((first_parts, None))]) for _ in range(3)))
+        try:
+            spec = formula_spec(TYPES, {"out": text})
+            value = spec.call(*(value for _, value in INPUTS.values()))
+        except (FormulaError, FilterError):
+            continue
+        check_type(value, spec.outputs[0].type)
+        parts += [text] * (len(text) < 60)
+    assert len(parts) > tries / 10
 
 
 def test_the_manual_lists_every_function():

@@ -17,19 +17,24 @@ PROJECT = {
     "format": 1,
     "graphs": {
         "Main": {
-            "inputs": {"image": {"type": "Image"}},
+            "inputs": {"image": {"type": "Image"}, "tall": {"type": "Integer", "value": 10}},
             "outputs": {"text": {}, "accepted": {}},
             "body": {
                 "nodes": {
                     "read": {
                         "filter": "Formula",
                         "formula": {
-                            "inputs": {"image": {}},
-                            "outputs": {"text": "str(image.width)", "ok": "image.height < 10"},
+                            "inputs": {"image": {}, "tall": {}},
+                            "outputs": {"text": "str(image.width)", "ok": "image.height < tall"},
                         },
                     }
                 },
-                "wires": {"read.image": "inputs.image", "outputs.text": "read.text", "outputs.accepted": "read.ok"},
+                "wires": {
+                    "read.image": "inputs.image",
+                    "read.tall": "inputs.tall",
+                    "outputs.text": "read.text",
+                    "outputs.accepted": "read.ok",
+                },
             },
         }
     },
@@ -98,6 +103,10 @@ def test_the_command_counts_and_reports(files, command, tmp_path):
     assert page.count("<img") == 2
     assert "<b>" not in page
     assert page.index("1<mark>8</mark>0") < page.index("<mark>&lt;b&gt;</mark>14")
+
+
+def test_an_input_can_be_set(files, command):
+    assert json.loads(command(*files, "--json", "--set", "tall=99")[1])["wrong_accepts"] == 2
 
 
 def test_a_broken_picture_does_not_stop_the_others(files, command, tmp_path):

@@ -22,16 +22,21 @@ def rounded(value: float, decimals: int) -> Decimal:
     return _EVERY_DIGIT.quantize(Decimal(str(value)), Decimal(1).scaleb(-decimals))
 
 
+def _is_far_from_a_half(value: float) -> bool:
+    """Then Python's own rounding gives the same, several times faster."""
+    return abs(value) < 1e9 and abs(value % 1 - 0.5) > 1e-3
+
+
 @filter("RoundToInteger", keywords=("nearest", "convert", "whole", "real"), output="value")
 def round_to_integer(value: float) -> int:
     """Round to the nearest whole number; halves go away from zero."""
-    return int(rounded(value, 0))
+    return round(value) if _is_far_from_a_half(value) else int(rounded(value, 0))
 
 
 @filter("RoundReal", keywords=("decimals", "precision", "digits"), output="value")
 def round_real(value: float, decimals: Decimals = 2) -> float:
     """Round to a number of decimals; halves go away from zero."""
-    return float(rounded(value, decimals))
+    return float(round(value, decimals) if _is_far_from_a_half(value * 10**decimals) else rounded(value, decimals))
 
 
 @filter("Sum", keywords=("total", "add"), output="sum")

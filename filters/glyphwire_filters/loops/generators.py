@@ -30,7 +30,7 @@ def enumerate_integers(
 
 class EnumerateElementsOutputs(NamedTuple, Generic[T]):
     element: T
-    index: _Iteration
+    iteration: _Iteration
 
 
 @filter("EnumerateElements", keywords=("for each", "loop", "array", "iterate"))
@@ -43,7 +43,7 @@ def enumerate_elements(array: Sequence[T]) -> Iterator[EnumerateElementsOutputs]
 class EnumerateFilesOutputs(NamedTuple):
     file: File
     name: Annotated[str, "Without its folder and suffix."]
-    index: _Iteration
+    iteration: _Iteration
 
 
 @filter("EnumerateFiles", keywords=("folder", "directory", "for each", "loop", "list"), reads_files=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from glyphwire.cli.shared import AllowCode, ExitStatus, ProjectArgument, say
+from glyphwire.cli.shared import AllowCode, ExitStatus, ProjectArgument, Settings, say, settings_by_name
 
 
 def evaluate(
@@ -24,12 +24,14 @@ def evaluate(
     ignore_case: Annotated[bool, typer.Option("--ignore-case", help="Count a and A as the same.")] = False,
     ignore_spaces: Annotated[bool, typer.Option("--ignore-spaces", help="Compare without white space.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures and mistakes as JSON.")] = False,
+    settings: Settings = None,
     allow_code: AllowCode = False,
 ) -> None:
     """Compare a project's readings with the true texts."""
     from tqdm import tqdm
 
     from glyphwire.engine.program import load
+    from glyphwire.engine.settings import parse_setting
     from glyphwire.teach import evaluation
     from glyphwire.teach.labels import read_labels
     from glyphwire.teach.report import write_report
@@ -38,12 +40,14 @@ def evaluate(
     if report and report.suffix.lower() not in (".html", ".htm"):  # A slip must not overwrite the labels.
         raise typer.BadParameter("its name must end in .html", param_hint="--report")
     program, truths = load(project, allow_code=allow_code), read_labels(labels)
+    values = {name: parse_setting(program.entry, name, value) for name, value in settings_by_name(settings).items()}
     with tqdm(total=len(truths), unit=" pictures", leave=False, delay=0.5, disable=None) as bar:
         found = evaluation.evaluate(
             program,
             truths,
             lambda done, _: bar.update(done - bar.n),
             text_output=text,
+            settings=values,
             ignore_case=ignore_case,
             ignore_spaces=ignore_spaces,
         )

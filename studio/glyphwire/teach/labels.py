@@ -19,6 +19,7 @@ __all__ = ["Label", "LabelsError", "read_labels", "write_labels"]
 
 _TRUTH_SUFFIX = ".gt.txt"
 _FAULTS_SHOWN = 20
+_UNPRINTABLE = re.compile(f"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff{REFUSED}]")
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,8 @@ def _fault(label: Label, first: Label) -> str | None:
         return f"there is no picture {label.file}"
     if not label.text:
         return "the text is empty"
-    if REFUSED in label.text:
-        return f"the text holds {REFUSED}, which stands for a lost or refused character: type the real one"
+    if unprintable := _UNPRINTABLE.search(label.text):
+        return f"the text holds U+{ord(unprintable[0]):04X}, which is no printed character: type the text again"
     return f"{first.place} gives {label.file.name} another text" if first.text != label.text else None
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from glyphwire_filters.core import FilterError
 from glyphwire_filters.core.types import STRING, ArrayOf, Conditional, PortType
-from glyphwire_filters.data.limits import MAX_SIZE
 
 MAX_PORTS = 100
 MAX_ARRAY_DEPTH = 6
 MAX_SECONDS = 2.0
+MAX_SIZE = 2_000_000
 MAX_NUMBER = 1e308
 
 

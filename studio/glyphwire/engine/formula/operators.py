@@ -51,6 +51,7 @@ OPERATORS: Mapping[str, list[Signature]] = {
     "==": [_ordering("=="), Signature((ANY, ANY), BOOL, same)],
     "!=": [_ordering("!="), Signature((ANY, ANY), BOOL, lambda a, b: not same(a, b))],
     "in": [
+        Signature((ORDERED, ArrayOf(ORDERED)), BOOL, "{0} in {1}"),
         Signature((ANY, ARRAY), BOOL, lambda value, array: array_contains(array, value)),
         Signature((STRING, STRING), BOOL, "{0} in {1}"),
     ],

@@ -39,6 +39,7 @@ class Writer:
         self.constants: dict[str, Any] = {}
         self.spends_budget = False
         self._numbers = count()
+        self._calls = 0
 
     def variable(self) -> str:
         return f"v{next(self._numbers)}"
@@ -109,15 +110,18 @@ class Writer:
         """The array of the results of `then`, for the elements of those values that go in step."""
         pairs = list(zip(values, in_step, strict=True))
         elements = [Value(self.variable(), element_of(value.type)) if steps else value for value, steps in pairs]
-        arrays = ", ".join(value.name for value, steps in pairs if steps)
+        arrays = [value.name for value, steps in pairs if steps]
         names = ", ".join(element.name for element, steps in zip(elements, in_step, strict=True) if steps)
-        results = self.variable()
+        results, calls_before = self.variable(), self._calls
         with self.aside([]) as body:
             inner = then(elements)
             self.write(f"{results}.append({inner.name})", span)
-            self._spend("1", span)
+            if self._calls > calls_before:  # Plain operators are too quick to be worth a look at the clock.
+                self._spend("0", span)
+        self._spend(f"{self.constant(len)}({arrays[0]})", span)
         self.write(f"{results} = []", span)
-        self.block(f"for {names}, in {self.constant(_in_step)}({arrays}):", body, span)
+        source = arrays[0] if len(arrays) == 1 else f"{self.constant(_in_step)}({', '.join(arrays)})"
+        self.block(f"for {names} in {source}:", body, span)
         return Value(results, ArrayOf(inner.type))
 
     def _call(self, signature: Signature, fitted: Fit, arguments: Sequence[Value], span: Span) -> Value:
@@ -125,6 +129,7 @@ class Writer:
         if isinstance(signature.code, str):
             result = self.assigned(signature.code.format(*names), fitted.result, span)
         else:
+            self._calls += 1
             result = self.assigned(f"{self.constant(signature.code)}({', '.join(names)})", fitted.result, span)
         if result.type in (INTEGER, REAL) and signature.code in ("{0} * {1}", "{0} / {1}"):
             self.write(f"if {result.name} > {MAX_NUMBER} or {result.name} < -{MAX_NUMBER}: raise OverflowError", span)
