@@ -1,10 +1,11 @@
-"""Sauvola's threshold from running sums."""
+"""Loops over pixels for the local thresholds."""
 
 import numpy as np
 import numpy.typing as npt
 
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.jit import compiled
+from glyphwire_filters.core.region import Runs
 
 
 @compiled
@@ -45,3 +46,25 @@ def _add_row(sums: npt.NDArray[np.float64], squares: npt.NDArray[np.float64], ro
         value = sign * row[x]
         sums[x] += value
         squares[x] += value * row[x]
+
+
+@compiled
+def sum_over(runs: Runs, offsets: npt.NDArray[np.int64], picture: Image) -> npt.NDArray[np.int64]:
+    sums = np.zeros(len(offsets) - 1, np.int64)
+    for region in range(len(sums)):
+        for run in range(offsets[region], offsets[region + 1]):
+            for x in range(runs[run, 1], runs[run, 2]):
+                sums[region] += picture[runs[run, 0], x]
+    return sums
+
+
+@compiled
+def sum_in_cells(runs: Runs, values: Image, weights: Image, side: int) -> npt.NDArray[np.float32]:
+    """For each square cell of the picture, the weighted sum of the values under the runs, and the sum of weights."""
+    cells = np.zeros((-(-values.shape[0] // side), -(-values.shape[1] // side), 2), np.float32)
+    for run in range(len(runs)):
+        y = runs[run, 0]
+        for x in range(runs[run, 1], runs[run, 2]):
+            cells[y // side, x // side, 0] += float(values[y, x]) * weights[y, x]
+            cells[y // side, x // side, 1] += weights[y, x]
+    return cells

@@ -1,0 +1,46 @@
+import cv2
+import numpy as np
+import pytest
+
+from glyphwire_filters.core.geometry import Box
+from glyphwire_filters.core.mask import Mask
+from glyphwire_filters.region.pages import threshold_to_region_page
+from resources.scripts.samples.binarise_page import PAGES, Damage, spoiled_page
+from tests.region.pictures import DEPTHS, at_depth
+
+
+def f_measure(region, truth):
+    found = np.asarray(region)
+    return 2 * (found & truth).sum() / (found.sum() + truth.sum())
+
+
+@pytest.mark.parametrize("scale", [0.6, 1, 3])
+@pytest.mark.parametrize("damage", [*PAGES.values(), Damage(ink=0.15), Damage()])
+def test_one_setting_finds_the_ink_at_any_resolution(damage, scale):
+    page, ink = spoiled_page(damage, seed=7)
+    page, ink = (cv2.resize(picture, None, fx=scale, fy=scale) for picture in (page, np.float32(ink)))
+    assert f_measure(threshold_to_region_page(page), ink > 0.5) > 0.88
+
+
+@pytest.mark.parametrize("depth", DEPTHS)
+def test_every_depth_and_a_mask(depth):
+    page, ink = spoiled_page(PAGES["stained"])
+    ink[:130] = False
+    assert f_measure(threshold_to_region_page(at_depth(page, depth), Mask.of(Box(0, 130, 900, 900))), ink) > 0.88
+
+
+def test_a_blank_page_in_uneven_light_has_no_ink():
+    page = spoiled_page(Damage(ink=0))[0]
+    assert threshold_to_region_page(np.uint8(page * np.linspace(0.5, 1, page.shape[1])[:, None])).area == 0
+
+
+def test_a_tiny_decimal_point_is_kept():
+    line = np.full((20, 50), 255, np.uint8)
+    line[4:16, [8, 20, 26, 32, 38]] = line[15, 14] = 0
+    assert np.asarray(threshold_to_region_page(line))[line == 0].all()
+
+
+def test_faint_print_beside_a_black_rule_is_kept():
+    page, ink = spoiled_page(Damage(ink=0.3))
+    page[:, 10:12] = page[:, -12:-10] = page[125:127] = page[-6:-4] = 0
+    assert np.asarray(threshold_to_region_page(page))[ink].mean() > 0.9
