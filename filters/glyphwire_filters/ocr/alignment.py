@@ -90,7 +90,7 @@ def _line(image: Image, labels: Integers, settings: SegmentationModel) -> _Line 
 
 def _shape_costs(line: _Line) -> Table:
     glyphs = line.cuts.glyphs
-    costs = np.log(glyphs.widths / glyphs.lines[:, 1] / _USUAL_WIDTH) ** 2
+    costs = np.log(np.maximum(glyphs.widths, 1) / glyphs.lines[:, 1] / _USUAL_WIDTH) ** 2
     return np.repeat(costs[:, None], len(line.labels), axis=1)
 
 

@@ -10,6 +10,7 @@ from glyphwire.cli.library import examples, filters
 from glyphwire.cli.project import check, studio
 from glyphwire.cli.run import run
 from glyphwire.cli.shared import ExitStatus, say
+from glyphwire.cli.teach import teach
 from glyphwire.project.errors import ProjectError
 
 app = typer.Typer(
@@ -22,6 +23,7 @@ app.command()(studio)
 app.command()(run)
 app.command()(check)
 app.command()(evaluate)
+app.command()(teach)
 app.command()(filters)
 app.command()(examples)
 

@@ -37,6 +37,7 @@ class LatticeEdge(NamedTuple):
     space_before: bool = False
     weight: float = 1.0
     penalty: float = 0.0
+    starts_line: bool = False  # Its space is written as a line break. To a format it is a space.
 
     @property
     def best(self) -> Candidate:

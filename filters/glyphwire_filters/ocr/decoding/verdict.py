@@ -42,10 +42,11 @@ def _judge(steps: list[PathStep], pieces: list[str], at: int, text_format: TextF
 
 def _outputs(steps: list[PathStep], judgements: list[_Judgement]) -> ReadingOutputs:
     text = marked = ""
-    characters = []
+    characters, separator = [], " "
     for (edge, character, space_before, _), (score, accepted) in zip(steps, judgements, strict=True):
+        separator = "\n" if edge.starts_line else separator
         if character:
-            space = " " * space_before
+            space, separator = separator * space_before, " "
             accepted = accepted and character != REFUSED
             text += space + character
             marked += space + (character if accepted else REFUSED)

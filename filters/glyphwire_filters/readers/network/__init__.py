@@ -1,0 +1,1 @@
+"""PP-OCR networks on onnxruntime: their files, their graphs and their output."""

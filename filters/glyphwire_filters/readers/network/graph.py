@@ -1,0 +1,113 @@
+"""The installed line reader's graph, as plain values that can be simplified, trained and written back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy.typing as npt
+import onnx
+from onnx import helper, numpy_helper
+
+_RUNTIME_DOMAIN = "com.microsoft"
+_RUNTIME_KINDS = ("Gelu", "DynamicQuantizeMatMul")
+
+
+@dataclass
+class Operation:
+    kind: str
+    inputs: list[str]
+    output: str
+    attributes: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class NetworkGraph:
+    """Operations in the order they run. The last three are the classifier: MatMul, Add and Softmax."""
+
+    input: str
+    operations: list[Operation]
+    weights: dict[str, npt.NDArray[Any]]
+    opset: int
+    characters: Sequence[str]
+
+    @staticmethod
+    def load(path: Path) -> "NetworkGraph":
+        model = onnx.load(path)
+        operations = [
+            Operation(
+                node.op_type,
+                list(node.input),
+                node.output[0],
+                {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute},
+            )
+            for node in model.graph.node
+        ]
+        weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+        listing = {entry.key: entry.value for entry in model.metadata_props}["character"]
+        operations = _with_gelu(_with_biases(_without_identities(operations), weights))
+        return NetworkGraph(
+            model.graph.input[0].name, operations, weights, model.opset_import[0].version, classes_of(listing)
+        )
+
+    def to_bytes(self, height: int) -> bytes:
+        nodes = [
+            helper.make_node(
+                step.kind,
+                step.inputs,
+                [step.output],
+                domain=_RUNTIME_DOMAIN if step.kind in _RUNTIME_KINDS else None,
+                **step.attributes,
+            )
+            for step in self.operations
+        ]
+        used = {name for step in self.operations for name in step.inputs}
+        graph = helper.make_graph(
+            nodes,
+            "line reader",
+            [helper.make_tensor_value_info(self.input, onnx.TensorProto.FLOAT, ["lines", 3, height, "width"])],
+            [helper.make_tensor_value_info(nodes[-1].output[0], onnx.TensorProto.FLOAT, None)],
+            [numpy_helper.from_array(array, name) for name, array in self.weights.items() if name in used],
+        )
+        opsets = [helper.make_opsetid("", self.opset), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+
+
+def classes_of(listing: str) -> list[str]:
+    """PP-OCR's classes: CTC's blank, the characters that its dictionary lists one a line, and the space."""
+    return ["", *listing.removesuffix("\n").split("\n"), " "]
+
+
+def _without_identities(operations: list[Operation]) -> list[Operation]:
+    sources: dict[str, str] = {}
+    for step in operations:
+        step.inputs = [sources.get(name, name) for name in step.inputs]
+        if step.kind == "Identity":
+            sources[step.output] = step.inputs[0]
+    return [step for step in operations if step.kind != "Identity"]
+
+
+def _with_biases(operations: list[Operation], weights: dict[str, npt.NDArray[Any]]) -> list[Operation]:
+    """An Add of one number for each channel becomes the bias of the Conv before it."""
+    readers = Counter(name for step in operations for name in step.inputs)
+    kept = operations[:1]
+    for step in operations[1:]:
+        last = kept[-1]
+        follows_conv = last.kind == "Conv" and len(last.inputs) == 2 and readers[last.output] == 1
+        if follows_conv and step.kind == "Add" and step.inputs[0] == last.output and step.inputs[1] in weights:
+            weights[step.inputs[1]] = weights[step.inputs[1]].ravel()
+            kept[-1] = Operation("Conv", [*last.inputs, step.inputs[1]], step.output, last.attributes)
+        else:
+            kept.append(step)
+    return kept
+
+
+def _with_gelu(operations: list[Operation]) -> list[Operation]:
+    """Paddle exports GELU as five operations."""
+    kept: list[Operation] = []
+    for step in operations:
+        kept.append(step)
+        if [each.kind for each in kept[-5:]] == ["Div", "Erf", "Add", "Mul", "Mul"]:
+            kept[-5:] = [Operation("Gelu", kept[-5].inputs[:1], step.output)]
+    return kept

@@ -1,0 +1,70 @@
+"""`glyphwire teach`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from glyphwire.cli.shared import say
+
+_SUSPECTS_SHOWN = 20
+
+
+def _share(text: str) -> float:
+    return float(text.removesuffix("%")) / 100 if text.endswith("%") else float(text)
+
+
+def teach(
+    labels: Annotated[
+        Path,
+        typer.Argument(
+            metavar="LABELS", help="A CSV, TSV or xlsx table with the columns file and text, or a folder of .gt.txt."
+        ),
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="PROJECT", help="The .gwproj file to write.")],
+    box: Annotated[
+        tuple[int, int, int, int] | None,
+        typer.Option(metavar="X Y WIDTH HEIGHT", help="Where the text lies in every picture. Without it: all of it."),
+    ] = None,
+    max_wrong_accepts: Annotated[
+        float | None,
+        typer.Option(parser=_share, metavar="SHARE", help="Of the accepted readings, as 0.01 or 1%. Without it: 3%."),
+    ] = None,
+    steps: Annotated[
+        int | None, typer.Option(help="Of fine-tuning; 0 leaves it out. Without it: by the number of examples.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Decides which examples are held out, and all else that is random.")] = 0,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the project and its models.")] = False,
+) -> None:
+    """Learn a reader from pictures and their texts, and write it as a project."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from glyphwire.teach import teaching
+    from glyphwire.teach.choice import USUAL_WRONG_ACCEPTS
+    from glyphwire_filters.core import Box
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("Starting", total=1)
+
+        def show(stage: str, share: float) -> None:
+            if bar.disable and stage != bar.tasks[task].description:
+                say(stage)
+            bar.update(task, description=stage, completed=share)
+
+        taught = teaching.teach(
+            labels,
+            output,
+            box=Box(*box).to_rectangle() if box else None,
+            max_wrong_accepts=USUAL_WRONG_ACCEPTS if max_wrong_accepts is None else max_wrong_accepts,
+            steps=steps,
+            seed=seed,
+            overwrite=overwrite,
+            progress=show,
+        )
+    print("\n".join(f"{title:<24}{figure}" for title, figure in taught.summary()))
+    if taught.suspects:
+        print(f"\nLabels that may be mistyped ({len(taught.suspects)}, the likeliest first):")
+        print("\n".join(f"  {suspect}" for suspect in taught.suspects[:_SUSPECTS_SHOWN]))
+    print("", *taught.notes, f"Wrote {output}", sep="\n")
