@@ -10,7 +10,9 @@ from glyphwire.engine.errors import NodeError
 from glyphwire.engine.feeds import Constant, Feed, Source, Typed, field_of
 from glyphwire.project.model import Address, Place
 from glyphwire_filters.core import FilterError, Transform
-from glyphwire_filters.core.types import IMAGE, conditional, element_type
+from glyphwire_filters.core.types import IMAGE, Scalar, conditional, element_type
+
+_TRANSFORM = Scalar(Transform)
 
 
 @dataclass
@@ -54,7 +56,11 @@ class Results:
             raise KeyError(address) from error
 
     def picture_address(self, address: Address) -> Address | None:
-        """The output whose picture a value belongs on: the nearest one up the wires, main inputs first."""
+        """The output whose picture a value belongs on: the nearest one up the wires, main inputs first.
+
+        What a node gives beside a new picture and its Transform lies on that picture. What a node makes with a
+        Transform lies on the picture that the Transform leads back to.
+        """
         start = self.body.wires.get(address._replace(fields=()), address)
         waiting, seen = deque([start]), {start.node}
         while waiting:
@@ -62,7 +68,14 @@ class Results:
             source_type = self.body.source_type(source)
             if source_type and element_type(source_type) == IMAGE and self.has(source):
                 return source
-            ports = self.body.nodes[source.node].input_types if source.node in self.body.nodes else ()
+            if source.port and (new_picture := self._picture_with_transform(source.node)):
+                return new_picture
+            ports = self.body.nodes[source.node].input_types if source.node in self.body.nodes else {}
+            for port in ports:
+                if element_type(ports[port]) == _TRANSFORM and (
+                    giver := self.body.wires.get(Address(source.node, port))
+                ):
+                    return self.picture_address(Address(giver.node, ""))
             for feeder in filter(None, (self.body.wires.get(Address(source.node, port)) for port in ports)):
                 if feeder.node not in seen or element_type(self.body.source_type(feeder) or IMAGE) == IMAGE:
                     seen.add(feeder.node)
@@ -91,6 +104,11 @@ class Results:
             transforms += [value for value in given if isinstance(value, Transform)][:1]
             address = Address(picture.node, "")  # No port, so that the search goes on above the node.
         return transforms
+
+    def _picture_with_transform(self, node: str) -> Address | None:
+        types = self.body.nodes[node].output_types if node in self.body.nodes else {}
+        firsts = {element_type(port_type): Address(node, port) for port, port_type in reversed(types.items())}
+        return firsts[IMAGE] if _TRANSFORM in firsts and IMAGE in firsts and self.has(firsts[IMAGE]) else None
 
     def _evaluate(self, feed: Feed) -> Any:
         if isinstance(feed, Constant):

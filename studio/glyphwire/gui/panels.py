@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from glyphwire.gui.preview import panel as preview
+from glyphwire.gui.workbench import install as workbench
 
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
@@ -10,3 +11,4 @@ if TYPE_CHECKING:
 
 def install_panels(window: "StudioWindow") -> None:
     preview.install(window)
+    workbench.install(window)

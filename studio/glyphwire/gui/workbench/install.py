@@ -1,9 +1,15 @@
 """Puts the workbench into the window."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from glyphwire.gui.session import Session
+from glyphwire.gui.theme import icon
 from glyphwire.gui.workbench.filmstrip.panel import Filmstrip
+from glyphwire.gui.workbench.segmentation import SETTINGS_PORT, SegmentationEditor
 
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
@@ -21,3 +27,25 @@ def install(window: "StudioWindow") -> None:
     window.add_action("Run", "Run All Samples", run_all, "Ctrl+F5", "run_all")
     window.add_action("Run", "Previous Sample", partial(filmstrip.step, -1), "PgUp", "left")
     window.add_action("Run", "Next Sample", partial(filmstrip.step, 1), "PgDown", "right")
+    window.properties.extensions.append(partial(_editor_button, window))
+
+
+def _editor_button(window: "StudioWindow", session: Session, node: str) -> QWidget | None:
+    spec = session.spec(node)
+    if spec and spec.input(SETTINGS_PORT) and spec.output("outCharacters"):
+        return _button("Tune the Segmentation…", "text", lambda: SegmentationEditor(window, session, node).show())
+    if spec and spec.input("inOcrModel") and spec.input("inModelFile"):
+        return _button("Train Your Own Font…", "learning", partial(_open_font_editor, window, node))
+    return None
+
+
+def _open_font_editor(window: "StudioWindow", node: str) -> None:
+    from glyphwire.gui.workbench.font.editor import FontEditor  # It brings the training code, which slows the start.
+
+    FontEditor(window, window.session, node, window.files.ensure_saved).show()
+
+
+def _button(text: str, icon_name: str, slot: Callable[[], object]) -> QPushButton:
+    button = QPushButton(icon(icon_name, "accent"), f" {text}")
+    button.clicked.connect(lambda: slot())
+    return button

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from glyphwire.gui.preview.editors.shape_editor import ShapeEditor
-from glyphwire.gui.preview.editors.sketch import SketchKind
+from glyphwire.gui.preview.editors.sketch import SketchKind, can_draw
 from glyphwire.gui.preview.editors.toolbar import DrawingToolbar
 from glyphwire.gui.preview.figures import element_of
 from glyphwire.gui.preview.scene import first_of, value_at
@@ -31,7 +31,7 @@ def drawable_inputs(session: Session, node_id: str | None) -> list[Address]:
         return []
     wired = {target.port for target in session.checked_body.wires if target.node == node_id and not target.fields}
     types = node.input_types
-    return [Address(node_id, port) for port in types if port not in wired and SketchKind.of(types[port])]
+    return [Address(node_id, port) for port in types if port not in wired and can_draw(types[port])]
 
 
 def parameter_value(session: Session, address: Address) -> Any:

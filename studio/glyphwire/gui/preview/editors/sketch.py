@@ -54,6 +54,10 @@ class SketchKind(NamedTuple):
         return _rounded(to_json(elements if self.is_array else elements[0])) if elements else None
 
 
+def can_draw(port_type: PortType) -> bool:
+    return SketchKind.of(port_type) is not None
+
+
 def masks_of(items: Sequence[Item]) -> list[Mask]:
     return [Mask(tuple(item.shape for item in items if item.field == name), name) for name in field_names(items)]
 
