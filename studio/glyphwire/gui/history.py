@@ -1,6 +1,7 @@
 """The one undo history. Projects are immutable, so a step is simply the project as it was."""
 
 from collections.abc import Callable, Hashable
+from functools import reduce
 from typing import NamedTuple
 
 from glyphwire.project.model import Place, Project
@@ -12,6 +13,7 @@ class Step(NamedTuple):
     project: Project
     label: str  # The edit that made it.
     place: Place  # Where that edit was made, so that undoing it happens in sight.
+    owed: tuple[Callable[[Project], Project], ...] = ()  # See `History.rewrite`.
 
 
 class History:
@@ -45,8 +47,12 @@ class History:
 
     def move(self, steps: int) -> None:
         self._now += steps
+        step = self._steps[self._now]
+        project = reduce(lambda project, change: change(project), step.owed, step.project)
+        self._steps[self._now] = step._replace(project=project, owed=())
         self.end_gesture()
 
     def rewrite(self, change: Callable[[Project], Project]) -> None:
-        """Change every step alike, as when the project's paths must start from another folder."""
-        self._steps = [step._replace(project=change(step.project)) for step in self._steps]
+        """Change every step alike, as when paths must start from another folder. Each is changed once it is reached."""
+        self._steps = [step._replace(owed=(*step.owed, change)) for step in self._steps]
+        self.move(0)

@@ -1,0 +1,40 @@
+"""What a node shows of the latest run: its result, its time or its error."""
+
+from PySide6.QtGui import QImage
+
+from glyphwire.gui.canvas.looks import NodeLook, NodeStatus, Same
+from glyphwire.gui.preview.figures import is_picture
+from glyphwire.gui.preview.summary import thumbnail, value_text
+from glyphwire.gui.reports import duration, node_problems, problem_text, why_no_value
+from glyphwire.gui.session import Session
+from glyphwire.project.model import OUTPUTS, Address
+
+
+def node_status(session: Session, look: NodeLook, is_late: bool) -> NodeStatus:
+    """`is_late` once newer results have been awaited long enough for the eye to notice."""
+    results, problems = session.results, node_problems(session, look.node)
+
+    def text_at(address: Address | None) -> str:
+        return value_text(results.value(address)) if results and address and results.has(address) else ""
+
+    text, seconds = text_at(look.result), results.seconds.get(look.node) if results else None
+    has_picture = bool(text and look.has_thumbnail)
+    return NodeStatus(
+        text=text or why_no_value(session, look.node),
+        time="" if seconds is None or look.bypassed else duration(seconds),
+        error=problem_text(problems[0]) if problems else "",
+        faulty_ports=frozenset(problem.port for problem in problems),
+        arrivals=tuple(text_at(port.address) for port in look.inputs) if look.node == OUTPUTS else (),
+        has_value=bool(text),
+        stale=is_late,
+        running=(is_late or session.runner.paused) and session.runner.active_node == (session.place, look.node),
+        picture=Same(session.value(look.result)) if has_picture and look.result else None,
+    )
+
+
+def node_thumbnail(session: Session, look: NodeLook, width: int, height: int) -> QImage | None:
+    results = session.results
+    if not (results and look.result and results.has(look.result)):
+        return None
+    picture = results.picture(look.result)
+    return thumbnail(results.value(look.result), picture if is_picture(picture) else None, width, height)

@@ -1,0 +1,150 @@
+"""The studio's window: the start page, or the workspace of the open project."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
+
+from glyphwire.gui import theme
+from glyphwire.gui.canvas.canvas import Canvas
+from glyphwire.gui.explorer import Explorer
+from glyphwire.gui.files import ProjectFiles
+from glyphwire.gui.menus import Menus
+from glyphwire.gui.panels import install_panels
+from glyphwire.gui.problems import ProblemList
+from glyphwire.gui.properties.panel import PropertyPanel
+from glyphwire.gui.recovery import Recovery
+from glyphwire.gui.run_status import RunStatus
+from glyphwire.gui.session import Session
+from glyphwire.gui.settings import settings
+from glyphwire.gui.start_page import StartPage
+from glyphwire.gui.times import TimeList
+from glyphwire.gui.toolbox.toolbox import Toolbox
+from glyphwire.gui.user_code import UserCode
+from glyphwire.gui.workspace import Where, Workspace
+
+_LARGEST_FIRST_SIZE = QSize(1680, 1000)
+
+
+class StudioWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True, windowIcon=theme.icon("glyphwire"))
+        session = self.session = Session()
+        session.setParent(self)
+        self.files = ProjectFiles(self, session)
+        self.recovery = Recovery(session)
+        self.user_code = UserCode(self, session, self.files)
+        self.canvas = Canvas(session)
+        self.toolbox = Toolbox(session)
+        self.properties = PropertyPanel(session)
+        self.explorer = Explorer(session, self.user_code)
+        self.problems = ProblemList(session, self.user_code)
+        self.times = TimeList(session)
+        self.status = RunStatus(session)
+        self.start_page = StartPage()
+        self.workspace = Workspace(self.canvas)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(self.workspace)
+        self.setCentralWidget(self._pages)
+        self.menus = Menus(self)
+        self._add_own_panels()
+        self._connect()
+        install_panels(self)
+        self._restore_size()
+        self._show_title()
+
+    @property
+    def has_project(self) -> bool:
+        return self._pages.currentWidget() is self.workspace
+
+    def add_dock(self, name: str, title: str, widget: QWidget, where: Where) -> QDockWidget:
+        dock = self.workspace.add_dock(name, title, widget, where)
+        self.menus.panels.addAction(dock.toggleViewAction())
+        return dock
+
+    def add_action(
+        self,
+        menu: str,
+        text: str,
+        slot: Callable[[], object],
+        shortcut: str | QKeySequence.StandardKey | None = None,
+        icon: str | None = None,
+    ) -> QAction:
+        return self.menus.add(menu, text, slot, shortcut, icon, when=lambda: True)
+
+    def raise_dock(self, name: str) -> None:
+        self.workspace.docks[name].show()
+        self.workspace.docks[name].raise_()
+
+    def close_project(self) -> None:
+        if self.files.new():
+            self._pages.setCurrentWidget(self.start_page)
+            self.menus.update()
+            self._show_title()
+
+    def _add_own_panels(self) -> None:
+        self.add_dock("toolbox", "Toolbox", self.toolbox, "toolbox")
+        self.add_dock("project", "Project", self.explorer, "left")
+        self.add_dock("problems", "Problems", self.problems, "left")
+        self.add_dock("times", "Times", self.times, "left")
+        self.add_dock("properties", "Properties", self.properties, "right")
+        files = self.files
+        self.start_page.add_task("New project", "new", files.new)
+        self.start_page.add_task("New from pictures…", "image", lambda: files.take(files.ask_for_pictures(), True))
+        self.start_page.add_task("Open a project…", "open", files.ask_to_open)
+
+    def _connect(self) -> None:
+        self.session.opened.connect(self._show_workspace)
+        self.session.project_changed.connect(self._show_title)
+        self.session.file_changed.connect(self._show_title)
+        self.start_page.project_chosen.connect(self.files.open)
+        self.start_page.example_chosen.connect(self.files.open_example)
+        self.toolbox.chosen.connect(self.canvas.add_filter)
+        self.problems.counted.connect(self.status.show_problem_count)
+        self.problems.led_to_node.connect(self.canvas.reveal_selection)
+        self.times.led_to_node.connect(self.canvas.reveal_selection)
+        self.status.problems.clicked.connect(lambda: self.raise_dock("problems"))
+
+    def _restore_size(self) -> None:
+        geometry = settings().value("window")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(room.boundedTo(_LARGEST_FIRST_SIZE))
+            if self.size() == room:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _show_workspace(self) -> None:
+        self._pages.setCurrentWidget(self.workspace)
+        self.workspace.lay_out()
+        self.canvas.setFocus()
+
+    def _show_title(self) -> None:
+        name = f"{self.session.title}{' •' * self.session.modified} – " * self.has_project
+        self.setWindowTitle(f"{name}Glyphwire")
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Coming back from another program, the user may have changed or moved a file."""
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.has_project:
+            self.problems.look_for_files_again()
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.setDropAction(Qt.DropAction.CopyAction)  # A file manager would delete what was moved.
+        event.accept()
+        # After the drop has ended, or a question would hold up the program that it came from.
+        QTimer.singleShot(0, self, lambda: self.files.take(paths, starts_project=not self.has_project))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.may_discard())
+        if event.isAccepted():
+            settings().setValue("window", self.saveGeometry())
+            self.workspace.remember()
+            self.recovery.close()
+            self.session.runner.close()

@@ -1,0 +1,91 @@
+"""Runs one job at a time away from the window's thread. Of the jobs that wait, only the newest is kept."""
+
+import ctypes
+import sys
+import threading
+import time
+from collections.abc import Callable, Collection
+from typing import TypeAlias
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from glyphwire.engine.errors import Stopped, describe_exception
+
+Job: TypeAlias = Callable[[threading.Event], None]
+"""It must end soon after its event is set."""
+
+# A quick job may finish although a newer one waits. Otherwise a dragged slider would never show anything.
+_PATIENCE = 0.25
+
+
+class Worker(QObject):
+    idle = Signal()
+    failed = Signal(str)
+    _ended = Signal()
+
+    def __init__(self, parent: QObject, user_files: Callable[[], Collection[str]]) -> None:
+        super().__init__(parent)
+        self._user_files = user_files
+        self._thread: threading.Thread | None = None
+        self._stop = threading.Event()
+        self._started = 0.0
+        self._waiting: Job | None = None
+        self._watch = QTimer(self, interval=50)
+        self._watch.timeout.connect(self._hurry)
+        self._ended.connect(self._start_next)
+
+    @property
+    def busy(self) -> bool:
+        return self._thread is not None
+
+    def submit(self, job: Job) -> None:
+        self._waiting = job
+        if not self.busy:
+            self._start_next()
+
+    def stop(self) -> None:
+        self._waiting = None
+        self._stop.set()
+
+    def close(self) -> None:
+        self.stop()
+        if self._thread:
+            self._interrupt_user_code()
+            self._thread.join(timeout=3)
+
+    def _start_next(self) -> None:
+        job, self._waiting, self._thread = self._waiting, None, None
+        if job is None:
+            self._watch.stop()
+            self.idle.emit()
+            return
+        self._stop, self._started = threading.Event(), time.monotonic()
+        self._thread = threading.Thread(target=self._work, args=(job, self._stop), daemon=True)
+        self._thread.start()
+        self._watch.start()
+
+    def _work(self, job: Job, stop: threading.Event) -> None:
+        try:
+            job(stop)
+        except Stopped:
+            pass
+        except (Exception, SystemExit) as error:
+            self.failed.emit(describe_exception(error, None))
+        finally:
+            self._ended.emit()
+
+    def _hurry(self) -> None:
+        if self._stop.is_set():
+            self._interrupt_user_code()
+        elif self._waiting and time.monotonic() - self._started > _PATIENCE:
+            self._stop.set()
+
+    def _interrupt_user_code(self) -> None:
+        """The engine stops between nodes, but a user's filter may never return.
+
+        A library is never interrupted, since it may hold a lock or be half imported.
+        """
+        ident = self._thread.ident if self._thread else None
+        frame = sys._current_frames().get(ident or 0)
+        if ident and frame and frame.f_code.co_filename in self._user_files():
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(Stopped))

@@ -1,0 +1,76 @@
+"""The canvas with the docks around it, and where each dock starts out."""
+
+from collections import defaultdict
+from typing import Literal, TypeAlias
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+from glyphwire.gui.settings import settings
+
+Where: TypeAlias = Literal["preview", "bottom", "toolbox", "left", "right"]
+
+_Area = Qt.DockWidgetArea
+_AREAS: dict[Where, _Area] = {
+    "preview": _Area.TopDockWidgetArea,
+    "bottom": _Area.BottomDockWidgetArea,
+    "toolbox": _Area.LeftDockWidgetArea,
+    "left": _Area.LeftDockWidgetArea,
+    "right": _Area.RightDockWidgetArea,
+}
+_WIDTHS: dict[Where, float] = {"toolbox": 0.175, "right": 0.225}  # Shares of the window.
+_HEIGHTS: dict[Where, float] = {"preview": 0.44, "bottom": 0.12, "toolbox": 0.64, "left": 0.36}
+
+
+class Workspace(QMainWindow):
+    def __init__(self, canvas: QWidget) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setCentralWidget(canvas)
+        self.setDockNestingEnabled(True)
+        self.setAnimated(False)
+        for corner in (Qt.Corner.TopLeftCorner, Qt.Corner.BottomLeftCorner):
+            self.setCorner(corner, _Area.LeftDockWidgetArea)
+        for corner in (Qt.Corner.TopRightCorner, Qt.Corner.BottomRightCorner):
+            self.setCorner(corner, _Area.RightDockWidgetArea)
+        self.docks: dict[str, QDockWidget] = {}
+        self._groups: dict[Where, list[QDockWidget]] = defaultdict(list)
+        self._first_state: QByteArray | None = None
+
+    def add_dock(self, name: str, title: str, widget: QWidget, where: Where) -> QDockWidget:
+        """Previews stand side by side; other docks in one place become tabs."""
+        dock = self.docks[name] = QDockWidget(title, self, objectName=name)
+        dock.setWidget(widget)
+        group = self._groups[where]
+        self.addDockWidget(_AREAS[where], dock)
+        if group and where != "preview":
+            self.tabifyDockWidget(group[-1], dock)
+            group[0].raise_()
+        group.append(dock)
+        return dock
+
+    def lay_out(self) -> None:
+        """The first time it is shown, when its size is known: as the user left it, or else as it starts out."""
+        if self._first_state is None:
+            self._share_out_room()
+            self._first_state = self.saveState()
+            if isinstance(state := settings().value("docks"), QByteArray):
+                self.restoreState(state)
+
+    def reset(self) -> None:
+        if self._first_state is not None:
+            self.restoreState(self._first_state)
+            self._share_out_room()
+
+    def remember(self) -> None:
+        if self._first_state is not None:
+            settings().setValue("docks", self.saveState())
+
+    def _share_out_room(self) -> None:
+        for shares, whole, direction in (
+            (_WIDTHS, self.width(), Qt.Orientation.Horizontal),
+            (_HEIGHTS, self.height(), Qt.Orientation.Vertical),
+        ):
+            places = [where for where in shares if self._groups[where]]
+            sizes = [round(whole * shares[where]) for where in places]
+            self.resizeDocks([self._groups[where][0] for where in places], sizes, direction)

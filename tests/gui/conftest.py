@@ -1,0 +1,48 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from glyphwire.gui.session import Session
+from glyphwire.gui.theme import apply_theme
+from glyphwire.gui.window import StudioWindow
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme("dark")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path, monkeypatch, themed):
+    """No test touches the user's settings. As in the studio, garbage is collected only in the window's thread."""
+    monkeypatch.setenv("GLYPHWIRE_SETTINGS", str(tmp_path / "settings"))
+    gc.disable()
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(0)
+    gc.enable()
+
+
+@pytest.fixture
+def session():
+    """A model without a window."""
+    session = Session()
+    yield session
+    session.runner.close()
+    session.deleteLater()
+
+
+@pytest.fixture
+def studio(qtbot):
+    """The window, shown, on its start page."""
+    window = StudioWindow()
+    window.showNormal()
+    window.resize(1366, 745)
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    yield window
+    window.session.note_on_disk(window.session.project)
+    window.close()
+    window.deleteLater()
