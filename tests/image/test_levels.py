@@ -75,7 +75,7 @@ def test_clahe_lifts_faint_print_as_opencv_does_in_8_bits(depth):
     shades[0, 0] = 1
     expected = cv2.createCLAHE(3, (4, 4)).apply(at_depth(shades, "uint8")) / 255
     result = gw.equalize_image_histogram_adaptive(at_depth(shades, depth), clip_limit=3, tile_count=4) / WHITE[depth]
-    assert np.abs(result - expected).mean() < 0.02
+    assert np.abs(result - expected).mean() < 0.03  # OpenCV shares out the clipped counts in whole numbers.
     assert result.std() == pytest.approx(expected.std(), rel=0.15)
 
 
@@ -111,8 +111,24 @@ def test_statistics_and_profiles(depth):
     assert gw.image_profile_along_path(image, Polyline.through([(2.5, 0), (2.5, 30)])) == pytest.approx(image[:30, 2])
 
 
+@pytest.mark.parametrize(
+    "operation",
+    [
+        gw.smooth_image_mean,
+        gw.smooth_image_wiener,
+        gw.smooth_image_wavelet,
+        gw.threshold_image_adaptive,
+        gw.fourier_transform,
+    ],
+)
+def test_filters_that_would_spread_a_nan_refuse_it(operation):
+    with pytest.raises(FilterError, match="NaN"):
+        operation(np.array([[0.25, np.nan]], np.float32))
+
+
 def test_values_that_are_no_numbers_do_not_spoil_measurements():
     image = np.array([[0.25, np.nan, 0.75, np.inf]], np.float32)
     assert gw.image_statistics(image) == (0.5, 0.25, 0.25, 0.75, 2)
     assert gw.select_threshold_value(image) == pytest.approx(0.5, abs=1e-3)
+    assert gw.replace_invalid_pixels(image, 0.5).tolist() == [[0.25, 0.5, 0.75, 0.5]]
     assert gw.normalize_image(image)[0, ::2].tolist() == [0, 1]

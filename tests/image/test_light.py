@@ -5,6 +5,7 @@ from scipy import ndimage
 from skimage import exposure
 
 import glyphwire_filters as gw
+from glyphwire_filters.core.shipped import shipped
 from tests.image.pictures import WHITE, assert_close, at_depth, every_depth, grey_and_colour, noise, print_on_paper
 
 PAGE = print_on_paper()
@@ -76,3 +77,14 @@ def test_scan_borders_go_and_print_that_touches_them_stays(depth, channels):
     clean[100:104, 25:27] = 0.8  # The border's soft edge.
     assert np.array_equal(gw.select_channel(result.image), at_depth(clean, depth))
     assert result.border.area == 27 * 200 + 3 * 273
+
+
+@pytest.mark.parametrize("band", [0.95 - PAGE, 0.4 * PAGE], ids=["white on black", "deep shadow"])
+def test_a_dark_band_with_print_in_it_is_no_border(band):
+    image = at_depth(np.vstack((band, PAGE, PAGE)), "uint8")
+    assert np.array_equal(gw.remove_scan_borders(image).image, image)
+
+
+def test_the_grain_of_a_real_border_is_not_taken_for_print():
+    cleaned = gw.remove_scan_borders(gw.load_image(shipped("projects/deskew_page/samples/dark_lid.jpg"))).image
+    assert (cleaned[:, [2, -3]] > 100).all() and (cleaned[[2, -3]] > 100).all()

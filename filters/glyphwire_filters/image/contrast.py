@@ -12,7 +12,7 @@ from glyphwire_filters.core.geometry import CoordinateSystem
 from glyphwire_filters.core.image import Image, full_scale
 from glyphwire_filters.core.mask import Roi
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.image.levels import finite_pixels, histogram, used_white
+from glyphwire_filters.image.levels import at_depth, finite_pixels, histogram, used_white
 from glyphwire_filters.image.parts import grey_pixels, in_roi, masked_pixels
 from glyphwire_filters.image.point import stretched, through_curve
 
@@ -33,17 +33,22 @@ def normalize_image(
     saturate_brightest_fraction: Fraction = 0.0,
 ) -> Image:
     """Stretch the values that a picture uses over the whole grey scale. A flat picture stays as it is."""
+    new = new_minimum, full_scale(image) if new_maximum is None else new_maximum
     pixels = masked_pixels(image, roi, roi_alignment)
     pixels = finite_pixels(pixels.reshape(len(pixels), -1))
     if not pixels.size:
         return image
-    if saturate_darkest_fraction or saturate_brightest_fraction:
+    saturates = saturate_darkest_fraction or saturate_brightest_fraction
+    if saturates:
         low, high = _quantiles(pixels, saturate_darkest_fraction, saturate_brightest_fraction)
     else:
-        low, high = float(pixels.min()), float(pixels.max())
+        low, high = cv2.minMaxLoc(pixels)[:2]
     if low == high:
         return image
-    new = new_minimum, full_scale(image) if new_maximum is None else new_maximum
+    if image.dtype == np.uint8 and new == (0, 255) and roi is None and not saturates:
+        # No value falls below 0, so the faster scaling, which would fold such values, will do.
+        gain = 255 / (high - low)
+        return cv2.convertScaleAbs(image, alpha=gain, beta=-low * gain)
     return in_roi(lambda part: stretched(part, (low, high), new), roi, roi_alignment, image)
 
 

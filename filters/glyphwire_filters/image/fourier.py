@@ -10,7 +10,7 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.image.levels import at_depth
+from glyphwire_filters.image.levels import at_depth, check_finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +35,15 @@ def fourier_transform(
     """Take a picture's brightness apart into waves, to filter them by length."""
     import scipy.fft
 
+    check_finite(image)
     height, width = image.shape[:2]
     # With a margin the size is free, and sizes with small factors are several times faster.
     below, right = (
         cv2.getOptimalDFTSize(side + 2 * margin) - side - margin if margin else 0 for side in (height, width)
     )
     padded = cv2.copyMakeBorder(to_grey(image), margin, below, margin, right, cv2.BORDER_REFLECT)
-    waves = scipy.fft.rfft2(padded.astype(np.float32, copy=False))
-    return Spectrum(width, height, margin, waves, padded.shape[1], image.dtype.name)
+    padded = padded.astype(np.float32, copy=False)
+    return Spectrum(width, height, margin, scipy.fft.rfft2(padded), padded.shape[1], image.dtype.name)
 
 
 @filter("InverseFourierTransform", keywords=("ifft", "frequency", "spectrum"))

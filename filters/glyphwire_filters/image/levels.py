@@ -1,5 +1,6 @@
 """What filters on grey levels share: depths and histograms."""
 
+import math
 from typing import Any, NamedTuple
 
 import cv2
@@ -28,6 +29,12 @@ def finite_pixels(pixels: Image) -> Image:
     return pixels[finite][None]
 
 
+def check_finite(image: Image) -> None:
+    """For running sums and transforms, which would spread one bad value over the whole picture."""
+    if image.dtype.kind == "f" and not math.isfinite(sum(cv2.sumElems(image))):
+        raise FilterError("the picture has NaN or infinite values: remove them with ReplaceInvalidPixels", "image")
+
+
 def used_white(image: Image) -> float:
     """White in 8 bits. In a deeper picture the brightest value, since cameras put 10 or 12 bits in 16."""
     return 255.0 if image.dtype == np.uint8 else float(finite_pixels(image).max(initial=0)) or full_scale(image)
@@ -54,9 +61,10 @@ def histogram(pixels: Image) -> Histogram:
 
 
 def _count(pixels: Image, size: int) -> npt.NDArray[np.int64]:
-    parts = np.array_split(pixels, -(-pixels.size // _EXACT_COUNT), axis=int(pixels.shape[0] == 1))
-    counts = [cv2.calcHist([part], [0], None, [size], [0, size]).ravel() for part in parts if part.size]
-    return np.sum(counts, axis=0, dtype=np.int64)
+    if pixels.size <= _EXACT_COUNT:
+        return cv2.calcHist([pixels], [0], None, [size], [0, size]).ravel().astype(np.int64)
+    first, second = np.array_split(pixels, 2, axis=int(len(pixels) == 1))
+    return _count(first, size) + _count(second, size)
 
 
 def rescaled(image: Image, gain: float, offset: float, depth: np.dtype[Any] | None = None) -> Image:

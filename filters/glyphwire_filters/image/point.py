@@ -75,6 +75,12 @@ def stretch_pixel_range(
     return in_roi(lambda part: stretched(part, (min_value, high), (0, white)), roi, roi_alignment, image)
 
 
+@filter("ReplaceInvalidPixels", keywords=("nan", "infinity", "missing", "depth map"))
+def replace_invalid_pixels(image: Image, value: Annotated[float, Hint.GREY_LEVEL] = 0.0) -> Image:
+    """Give a value to the pixels of a float picture that are NaN or infinite."""
+    return np.nan_to_num(image, nan=value, posinf=value, neginf=value) if image.dtype.kind == "f" else image
+
+
 def through_curve(image: Image, curve: Callable[[np.ndarray], np.ndarray]) -> Image:
     """Each value through a function on the scale where white is 1."""
     if image.dtype.kind == "f":

@@ -14,7 +14,7 @@ from glyphwire_filters.core.geometry import (
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.mask import Roi
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.image.levels import at_depth
+from glyphwire_filters.image.levels import at_depth, check_finite
 from glyphwire_filters.image.parts import in_channels, in_roi
 
 RadiusY: TypeAlias = Annotated[int | None, Range(0, 1000), "Auto: the same as inRadiusX."]
@@ -115,6 +115,7 @@ def smooth_image_wavelet(
 
 
 def box_mean(image: Image, radius_x: int, radius_y: int) -> Image:
+    check_finite(image)
     size = 2 * radius_x + 1, 2 * radius_y + 1
     if image.dtype == np.uint16 and size[0] * size[1] > 2**15:  # OpenCV's 32-bit sums would overflow.
         return at_depth(cv2.blur(image.astype(np.float32), size), image.dtype)
@@ -146,6 +147,7 @@ def _deep_median(channel: Image, radius: int) -> Image:
 
 
 def _wiener(channel: Image, radius: int, noise: float | None) -> Image:
+    check_finite(channel)
     size = (2 * radius + 1,) * 2
     level = cv2.mean(channel)[0]  # Squares of values near zero keep their precision in float32.
     values = np.subtract(channel, level, dtype=np.float32)
@@ -163,6 +165,7 @@ def _wiener(channel: Image, radius: int, noise: float | None) -> Image:
 def _shrink_details(channel: Image, wavelet: WaveletKind, levels: int, noise: float | None) -> Image:
     import pywt
 
+    check_finite(channel)
     levels = min(levels, pywt.dwtn_max_level(channel.shape, wavelet.value))
     if not levels:
         return channel

@@ -44,7 +44,8 @@ def image_statistics(
     if not pixels.size:
         return None
     mean, std_dev = cv2.meanStdDev(pixels)
-    return ImageStatisticsOutputs(mean.item(), std_dev.item(), float(pixels.min()), float(pixels.max()), pixels.size)
+    minimum, maximum, _, _ = cv2.minMaxLoc(pixels)
+    return ImageStatisticsOutputs(mean.item(), std_dev.item(), minimum, maximum, pixels.size)
 
 
 @filter("ImageHistogram", keywords=("distribution", "levels", "count"))

@@ -14,7 +14,7 @@ from glyphwire_filters.core.geometry import (
 from glyphwire_filters.core.image import Image, full_scale, to_grey
 from glyphwire_filters.core.mask import Roi
 from glyphwire_filters.core.spec import Hint, Range
-from glyphwire_filters.image.levels import used_white
+from glyphwire_filters.image.levels import check_finite, used_white
 from glyphwire_filters.image.parts import in_roi
 from glyphwire_filters.image.select_threshold import select_threshold_value
 
@@ -87,6 +87,7 @@ def threshold_image_adaptive(
             mode = cv2.THRESH_BINARY_INV if inverted else cv2.THRESH_BINARY
             # OpenCV would round a fraction one way for each mode.
             return cv2.adaptiveThreshold(part, 255, weights, mode, side, math.ceil(drop))
+        check_finite(part)
         values = part.astype(np.float32, copy=False)
         if is_mean:
             mean = cv2.blur(values, (side, side), borderType=cv2.BORDER_REPLICATE)

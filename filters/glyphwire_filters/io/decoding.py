@@ -5,7 +5,7 @@ deep TIFF pixels from tifffile.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
@@ -26,8 +26,9 @@ if PIL.Image.MAX_IMAGE_PIXELS is not None:
 for _library in ("imagecodecs", "tifffile"):
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
+_PIXELS_PER_BAND = 2**16
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
-_PILLOW_FORMATS = {
+_PILLOW_FORMATS: dict[bytes, Callable[[BinaryIO], PIL.Image.Image]] = {
     b"\x89PNG": PngImagePlugin.PngImageFile,
     b"\xff\xd8": JpegImagePlugin.JpegImageFile,
     b"BM": BmpImagePlugin.BmpImageFile,
@@ -120,7 +121,13 @@ def open_picture(stream: BinaryIO) -> Iterator[_PillowFile | _TiffFile]:
 def _pillow_pixels(picture: PIL.Image.Image) -> Image:
     mode = "L" if picture.mode in ("1", "L", "LA") else "RGB"
     mode += "A" if picture.has_transparency_data else ""
-    pixels = np.array(picture if picture.mode == mode else picture.convert(mode))
+    picture.load()  # This may turn it.
+    width, height = picture.size
+    pixels = np.empty((height, width, len(mode)) if len(mode) > 1 else (height, width), np.uint8)
+    rows = _PIXELS_PER_BAND // width + 1  # Handed over whole, the picture would be in memory four times.
+    for top in range(0, height, rows):
+        band = picture.crop((0, top, width, min(top + rows, height)))
+        pixels[top : top + rows] = band if band.mode == mode else band.convert(mode)
     return flatten(pixels) if mode.endswith("A") else pixels
 
 

@@ -20,7 +20,7 @@ def save_object(object: T, file: Annotated[File, Hint.NEW_FILE, "An existing fil
 
 
 @filter("LoadObject", keywords=("read", "open", "model", "import"), output="object", reads_files=True)
-def load_object(file: Annotated[File, "Written by SaveObject."], *, result_type: PortType | None = None) -> T:
+def load_object(file: Annotated[File, "Written by SaveObject."], *, result_type: PortType | None = None) -> T:  # type: ignore[type-var]
     """Read a value back from a file. It takes the type of the input that it is wired to."""
     with opened(file) as stream:
         if stream.seek(0, 2) > MAX_UNPACKED_BYTES:

@@ -1,7 +1,6 @@
 """The one picture loader, and its counterpart."""
 
 import io
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +13,7 @@ from glyphwire_filters.core.spec import Hint, Range
 from glyphwire_filters.core.types import File
 from glyphwire_filters.io.access import opened, write_file
 from glyphwire_filters.io.decoding import open_picture
+from glyphwire_filters.io.folders import files_in
 
 # Suffix → the most bytes that the format holds for one channel of a pixel.
 _DEEPEST = {".png": 2, ".jpg": 1, ".jpeg": 1, ".bmp": 1, ".tif": 4, ".tiff": 4, ".webp": 1}
@@ -57,16 +57,7 @@ def count_pages(file: File) -> int:
 
 def picture_files(folder: File) -> list[Path]:
     """The pictures directly in a folder, without hidden files, and with `2.png` before `10.png`."""
-    try:
-        paths = [path for path in Path(folder).iterdir() if path.suffix.lower() in PICTURE_SUFFIXES]
-        return sorted((path for path in paths if not path.name.startswith(".") and not path.is_dir()), key=_natural)
-    except OSError as error:
-        raise FilterError(f"cannot list {folder}: {error.strerror}", "folder") from None
-
-
-def _natural(path: Path) -> tuple[list[str | int], str]:
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name
+    return [path for path in files_in(folder) if path.suffix.lower() in PICTURE_SUFFIXES]
 
 
 def _tiff_bytes(image: Image) -> bytes:

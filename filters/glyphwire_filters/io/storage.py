@@ -7,7 +7,7 @@ in the manifest: JSON's own values stand for themselves, and the rest are object
 import dataclasses
 import datetime
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from pathlib import Path, PurePath
 from typing import Any
@@ -30,7 +30,7 @@ from glyphwire_filters.core.types import (
 from glyphwire_filters.io.archive import Archive, archive_type, pack_archive, refusing_damage, unpack_archive
 
 _PLAIN_TYPE, _VERSION = "a plain value", 1
-_FROM_TEXT = {
+_FROM_TEXT: dict[str, Callable[[str], Any]] = {
     "real": float,
     "file": Path,
     "date": datetime.date.fromisoformat,
