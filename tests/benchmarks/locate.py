@@ -52,6 +52,15 @@ def absent():
     print(f"matches in 200 scenes without the part: {matches}")
 
 
+def edges():
+    random = np.random.default_rng(3)
+    for noise, width in ((0, 5), (2, 5), (2, 15), (4, 31)):
+        errors = np.abs([scenes.edge_error(random, noise, width) for _ in range(300)])
+        print(
+            f"edges, noise {noise}, {width} px wide: rms {np.sqrt(np.mean(errors**2)):.3f} px, worst {errors.max():.3f}"
+        )
+
+
 def milliseconds(function, *arguments):
     times = []
     for _ in range(8):
@@ -79,6 +88,6 @@ def speed():
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    parts = {part.__name__: part for part in (accuracy, absent, speed)}
+    parts = {part.__name__: part for part in (accuracy, absent, edges, speed)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

@@ -5,7 +5,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from glyphwire_filters.core import Box, CoordinateSystem, Point
+from glyphwire_filters import scan_single_edge
+from glyphwire_filters.core import Box, CoordinateSystem, Point, Polyline
 
 TEMPLATE_BOX = Box(50, 50, 200, 200)
 
@@ -110,3 +111,13 @@ def tray(random, columns, rows, pitch=245):
 def pose_errors(match, pose):
     """In pixels and in degrees."""
     return np.hypot(*np.subtract(match.point, pose.origin)), abs((match.angle - pose.angle + 180) % 360 - 180)
+
+
+def edge_error(random, noise, width):
+    """How far a scan places a straight edge, at a random place and angle, from where it was drawn."""
+    pose = CoordinateSystem(Point(*random.uniform(30, 34, 2)), random.choice([0, 90, random.uniform(0, 360)]))
+    image = scene(random, (64, 64), [pose], shapes=[([(0, -50), (50, -50), (50, 50), (0, 50)], 210)], noise=noise)
+    start = random.uniform(10, 14)
+    return (
+        scan_single_edge(image, Polyline.through([(-start, 0), (12, 0)]), pose, scan_width=width).edge.position - start
+    )

@@ -67,9 +67,14 @@ class TemplateModel(ABC):
             if not (is_chosen or (side / 2**height >= level.smallest_side and self._is_recognised(level, height))):
                 break
             levels.append(level)
-        if not levels:
+        if not levels or self._is_only_noise():
             raise FilterError("the template has too little detail: draw it around a clear mark", "template_region")
         return levels
+
+    def _is_only_noise(self) -> bool:
+        """Faint grain, which a slight blur removes, is the camera's and will never be seen again."""
+        spread, blurred = (picture[self.inside].std() for picture in (self.patch, cv2.blur(self.patch, (3, 3))))
+        return spread < 10 and blurred < 0.5 * spread
 
     def _is_recognised(self, level: Level, height: int) -> bool:
         """Whether a scan scores the template well when it lies between the scan's places and angles."""

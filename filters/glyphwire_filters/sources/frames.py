@@ -51,17 +51,19 @@ def video_frames(file: File) -> Iterator[Image]:
     with opened(path):
         capture = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG)
     try:
-        promised, count = int(capture.get(cv2.CAP_PROP_FRAME_COUNT)), 0
+        rate, count, reached = max(capture.get(cv2.CAP_PROP_FPS), 1e-3), 0, 0.0
+        length = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate
         while (frame := _next_frame(capture)) is not None:
             count += 1
+            reached = max(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, count / rate)
             yield frame
     finally:
         capture.release()
     if not count:
         raise FilterError(f"{path.name} is damaged, or is not a video that can be decoded", "file")
-    # Some containers give only an estimate of their length.
-    if count < 0.9 * promised - 2:
-        raise FilterError(f"{path.name} is damaged: it ends after {count} of its {promised} frames", "file")
+    # Judged by time, and loosely: frame rates vary, and some containers only estimate their length.
+    if reached < 0.9 * length - max(2 / rate, 0.2):
+        raise FilterError(f"{path.name} is damaged: it ends after {reached:.1f} of its {length:.1f} seconds", "file")
 
 
 def _next_frame(capture: "cv2.VideoCapture") -> Image | None:

@@ -1,0 +1,103 @@
+"""Grey profiles along scan lines, and the edges in them."""
+
+from enum import StrEnum
+from typing import Annotated, Any, NamedTuple
+
+import cv2
+import numpy as np
+import numpy.typing as npt
+
+from glyphwire_filters.core import FilterError, Image, Range, to_grey
+from glyphwire_filters.core.geometry import Points
+
+STEP = 0.5
+"""The distance between a profile's samples, in pixels."""
+_MOST_SAMPLES = 10_000_000
+
+ScanWidth = Annotated[int, Range(1, 500), "Pixels averaged across the scan, against noise."]
+Smoothing = Annotated[float, Range(0.5, 50), "The standard deviation of the blur along the scan, in pixels."]
+MinMagnitude = Annotated[
+    float | None, Range(0, None), "The weakest edge, in grey values a pixel. Auto: a fiftieth of white."
+]
+
+
+class EdgeTransition(StrEnum):
+    ANY = "any"
+    DARK_TO_BRIGHT = "dark_to_bright"
+    BRIGHT_TO_DARK = "bright_to_dark"
+
+
+class EdgeSelection(StrEnum):
+    BEST = "best"
+    FIRST = "first"
+    LAST = "last"
+
+    def among(self, strengths: npt.ArrayLike) -> int:
+        """The index to take, of things in the order of the scan."""
+        return {"first": 0, "last": -1}.get(self, int(np.argmax(np.abs(strengths))))
+
+
+class ProfileEdges(NamedTuple):
+    """In order along each scan. A positive slope is dark to bright."""
+
+    scans: npt.NDArray[np.intp]
+    positions: npt.NDArray[np.float64]
+    slopes: npt.NDArray[np.float64]
+
+
+def sample_picture(image: Image, points: Points) -> npt.NDArray[np.float64]:
+    """Bilinear grey values at an array of points. Past the border, the border's value."""
+    last = np.array(image.shape[1::-1]) - 1
+    places = np.clip(points - 0.5, 0, last)
+    low = places.astype(np.intp)
+    (x, y), (next_x, next_y), (right, down) = (
+        np.moveaxis(part, -1, 0) for part in (low, np.minimum(low + 1, last), places - low)
+    )
+    corners = np.stack([image[y, x], image[y, next_x], image[next_y, x], image[next_y, next_x]])
+    if image.ndim == 3:
+        corners = to_grey(corners.reshape(4, -1, 3).astype(np.float32)).reshape(corners.shape[:-1])
+    upper, lower = (corners[first] * (1 - right) + corners[first + 1] * right for first in (0, 2))
+    return upper + (lower - upper) * down
+
+
+def sample_positions(length: float, lines: int, smoothing: float, parameter: str) -> npt.NDArray[np.float64]:
+    """Where to sample along a scan: a little past both ends, so that an edge at an end is measured like any other."""
+    spare = _reach(smoothing) + 1
+    if not (length / STEP + 2 * spare) * lines <= _MOST_SAMPLES:
+        raise FilterError(f"the scan would take over {_MOST_SAMPLES:,} samples: make it shorter or narrower", parameter)
+    return np.arange(-spare, int(length / STEP) + 1 + spare) * STEP
+
+
+def find_edges(
+    image: Image,
+    centres: Points,
+    across: Points,
+    width: int,
+    smoothing: float,
+    min_magnitude: float | None,
+    transition: EdgeTransition,
+) -> ProfileEdges:
+    """`centres` is scans × `sample_positions` × 2, and `across` the unit vectors at a right angle to the scans."""
+    offsets = (np.arange(width) - (width - 1) / 2)[:, None, None, None]
+    profiles = sample_picture(image, centres + offsets * across).mean(axis=0)
+    reach = _reach(smoothing)
+    x = np.arange(-reach, reach + 1) * STEP
+    kernel = x * np.exp(-0.5 * (x / smoothing) ** 2)
+    slopes = cv2.filter2D(profiles, -1, kernel[None] / (kernel @ x))[:, reach:-reach]
+    signed: dict[str, Any] = {"dark_to_bright": slopes, "bright_to_dark": -slopes}
+    strength = signed.get(transition, np.abs(slopes))
+    least = _white(image) / 50 if min_magnitude is None else min_magnitude
+    before, here, after = strength[:, :-2], strength[:, 1:-1], strength[:, 2:]
+    scans, at = np.nonzero((here >= max(least, 1e-9)) & (here >= before) & (here > after))
+    before, here, after = before[scans, at], here[scans, at], after[scans, at]
+    positions = (at + 0.5 * (before - after) / (before - 2 * here + after)) * STEP
+    return ProfileEdges(scans, positions, slopes[scans, at + 1])
+
+
+def _reach(smoothing: float) -> int:
+    return round(3.5 * smoothing / STEP)
+
+
+def _white(image: Image) -> float:
+    """A deep picture's brightest value stands for white, since cameras put 10 or 12 bits in 16."""
+    return 255.0 if image.dtype == np.uint8 else float(np.nanmax(image[::4, ::4]))
