@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+import numpy.typing as npt
 
 from glyphwire_filters.learning.clusters import Clusters, ClusterTrainer
 from glyphwire_filters.learning.network import Network, NetworkTrainer
@@ -39,10 +40,9 @@ def fit_classifier(
     return Classifier(feature_map, trainer.fit(feature_map(rows), labels, seed, progress))
 
 
-def folds(labels: Labels, count: int, seed: int) -> Labels:
-    """Deal each class's samples into `count` folds. A class's only sample gets -1, since it cannot be held out."""
-    random, fold_of = np.random.default_rng(seed), np.full(len(labels), -1)
-    for label in np.flatnonzero(np.bincount(labels) > 1):
-        members = random.permutation(np.flatnonzero(labels == label))
-        fold_of[members] = np.arange(len(members)) % count
-    return fold_of
+def held_out(labels: Labels, seed: int) -> npt.NDArray[np.bool_]:
+    """Marks a fifth of each class's samples, to judge a model on. A class's only sample is never marked."""
+    random, marks = np.random.default_rng(seed), np.zeros(len(labels), bool)
+    for label in range(labels.max() + 1):
+        marks[random.permutation(np.flatnonzero(labels == label))[1::5]] = True
+    return marks

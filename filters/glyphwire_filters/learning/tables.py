@@ -15,6 +15,8 @@ Labels: TypeAlias = npt.NDArray[np.intp]
 Progress: TypeAlias = Callable[[float], object]
 """Is told the share of the work that is done. It stops the training by raising."""
 
+MOST_CLASSES = 4000
+
 
 def ignore_progress(share: float) -> None:
     pass

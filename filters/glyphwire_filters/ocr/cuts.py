@@ -1,15 +1,18 @@
 """Every way of cutting a line that is worth a try: pieces, the places to cut them, and the glyphs between cuts."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from glyphwire_filters.core import RegionArray
 from glyphwire_filters.ocr.glyphs import UNCUT, Glyphs, Integers
-from glyphwire_filters.ocr.layout import lines_of, on_their_line, typical_height
+from glyphwire_filters.ocr.layout import lines_of, on_their_line
 
-_MOST_PARTS = 9  # In one glyph.
+_MOST_PARTS = 12  # In one glyph.
 _THROUGH_INK = -0.1  # The gap, in character heights, that stands for a cut through ink.
 _MOST_CUTS = 200  # In one piece.
 
@@ -22,6 +25,16 @@ class Cuts:
     starts: list[int]
     ends: list[int]
     pieces: list[range]
+
+
+class _Part(NamedTuple):
+    """What lies of a piece between two neighbouring cuts: the x limits, and where its ink starts and ends."""
+
+    piece: int
+    least: int
+    most: int
+    left: int
+    right: int
 
 
 def pieces_of_lines(blobs: Glyphs) -> list[Glyphs]:
@@ -38,7 +51,12 @@ def stacked(line: Glyphs) -> Glyphs:
             other_left, other_right, first = groups.pop()
             left, right = min(left, other_left), max(right, other_right)
         groups.append([left, right, first])
-    return joined(line, [first for _, _, first in groups])
+    is_one_block = len(groups) == len(line) and np.array_equal(line.spans[1:, 0], line.spans[:-1, 1])
+    return (
+        line
+        if is_one_block and line.spans[-1, 1] - line.spans[0, 0] == len(line.runs)
+        else joined(line, [first for _, _, first in groups])
+    )
 
 
 def _overlap(left: int, right: int, other_left: int, other_right: int) -> bool:
@@ -80,36 +98,53 @@ def likely_cuts(pieces: Glyphs, index: int) -> list[int]:
     return sorted(cuts)
 
 
-def all_cuts(pieces: Glyphs, doubtful: Collection[int]) -> Cuts:
-    """Each piece, each part of a doubtful piece, and each stretch of these that is narrow enough for a character."""
-    extents, spans, height = pieces.extents.tolist(), pieces.spans.tolist(), float(pieces.lines[0, 1])
+def all_cuts(pieces: Glyphs, doubtful: Collection[int], every_join: bool = True) -> Cuts:
+    """Each piece, each part of a doubtful piece, and each stretch of these that is narrow enough for a character.
+
+    Without `every_join`, sure pieces are joined only across gaps that are no wider than those around them.
+    """
+    parts, spans, height = _parts(pieces, doubtful), pieces.spans.tolist(), float(pieces.lines[0, 1])
     widest = max(1.45 * height, 1.25 * min(_usual_width(pieces), 2 * height))
-    parts = []  # The piece, the x limits, and the left and right of the ink.
-    for index, (left, _, right, _, _) in enumerate(extents):
-        inner = likely_cuts(pieces, index) if index in doubtful else []
-        limits, edges = [UNCUT[0], *inner, UNCUT[1]], [left, *inner, right]
-        parts += [(index, *limits[at : at + 2], *edges[at : at + 2]) for at in range(len(inner) + 1)]
+    gaps = [math.inf, *(after.left - before.right for before, after in pairwise(parts)), math.inf]
     found, starts, ends, members = [], [], [], []
-    for start, (piece, least, _, left, reached) in enumerate(parts):
-        for end in range(start, min(start + _MOST_PARTS, len(parts))):
-            last, _, most, next_left, right = parts[end]
-            is_whole = piece == last and (least, most) == UNCUT
-            if end > start and not is_whole and (right - left > widest or next_left - reached > 0.5 * height):
-                continue
-            reached = max(reached, right)
-            found.append((spans[piece][0], spans[last][1], least, most))
+    for start, first in enumerate(parts):
+        inner_gap, is_doubtful = -math.inf, every_join
+        for end, last in enumerate(parts[start : start + _MOST_PARTS], start + 1):
+            is_doubtful |= last.piece in doubtful
+            if last is not first:
+                inner_gap = max(inner_gap, gaps[end - 1])
+                is_whole = first.piece == last.piece and (first.least, last.most) == UNCUT
+                if last.piece != first.piece and (last.right - first.left > widest or inner_gap > 0.5 * height):
+                    break
+                if last.right - first.left > widest and not is_whole:
+                    continue
+                if not is_doubtful and inner_gap > min(gaps[start], gaps[end]) + 1:
+                    continue
+            found.append((spans[first.piece][0], spans[last.piece][1], first.least, last.most))
             starts.append(start)
-            ends.append(end + 1)
-            members.append(range(piece, last + 1))
-    table, lines = np.array(found), pieces.lines[[stretch.start for stretch in members]]
-    lines[:, 3] = pieces.lines[[stretch.stop - 1 for stretch in members], 3]
+            ends.append(end)
+            members.append(range(first.piece, last.piece + 1))
+    table, lines = np.array(found), pieces.lines.take([stretch.start for stretch in members], axis=0)
+    lines[:, 3] = pieces.lines[:, 3].take([stretch.stop - 1 for stretch in members])
     lines[:, 2:][table[:, 2:] != UNCUT] = _THROUGH_INK * height
     return Cuts(Glyphs.cut_from(pieces.runs, table, lines), starts, ends, members)
 
 
+def _parts(pieces: Glyphs, doubtful: Collection[int]) -> list[_Part]:
+    parts = []
+    for index, (left, _, right, _, _) in enumerate(pieces.extents.tolist()):
+        if index in doubtful and (inner := likely_cuts(pieces, index)):
+            limits, edges = pairwise([UNCUT[0], *inner, UNCUT[1]]), pairwise([left, *inner, right])
+            parts += [_Part(index, *limit, *edge) for limit, edge in zip(limits, edges, strict=True)]
+        else:
+            parts.append(_Part(index, *UNCUT, left, right))
+    return parts
+
+
 def _usual_width(pieces: Glyphs) -> float:
-    widths = np.sort(pieces.widths[pieces.heights >= 0.6 * typical_height(pieces)])
-    return float(widths[len(widths) * 2 // 3])
+    least = 0.6 * float(pieces.lines[0, 1])
+    widths = sorted(right - left for left, top, right, bottom, _ in pieces.extents.tolist() if bottom - top >= least)
+    return widths[len(widths) * 2 // 3] if widths else 0
 
 
 def as_regions(pieces: Glyphs, width: int, height: int) -> RegionArray:

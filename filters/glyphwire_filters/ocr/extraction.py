@@ -13,6 +13,7 @@ from glyphwire_filters.core import (
     CoordinateSystem,
     Hint,
     Image,
+    Range,
     Rectangle,
     Region,
     RegionArray,
@@ -23,8 +24,9 @@ from glyphwire_filters.core import (
 )
 from glyphwire_filters.ocr.cuts import as_regions, stacked
 from glyphwire_filters.ocr.glyphs import Glyphs
-from glyphwire_filters.ocr.ink import TextThreshold, blobs_of, dot_gap, find_ink, joined_dots
+from glyphwire_filters.ocr.ink import TextThreshold, blobs_of, dot_gap, find_ink, grey_levels_at, joined_dots
 from glyphwire_filters.ocr.layout import inked_glyphs
+from glyphwire_filters.ocr.settings import check_ranges
 from glyphwire_filters.ocr.survey import TextSurvey, is_bright_print, survey
 from glyphwire_filters.transform.crop import crop_image_to_rectangle
 from glyphwire_filters.transform.mappings import MatrixTransform
@@ -33,9 +35,9 @@ from glyphwire_filters.transform.sampling import Interpolation, resample, whole_
 LINE_HEIGHT = 32
 """Print is brought to this height before it is thresholded: small print gains detail, large print speed."""
 
-_SURVEY_SIDE = 64  # The first look is at a picture whose shorter side is shrunk to about this.
+_SURVEY_SIDE = 56  # The first look is at a picture whose shorter side is halved down to no less than this.
 _LEAST_HEIGHT = 5
-_MARGIN = 0.5  # Above and below the lines, in character heights.
+_MARGIN = 0.45  # Around the lines, in character heights.
 
 
 class TextPolarity(StrEnum):
@@ -46,26 +48,18 @@ class TextPolarity(StrEnum):
 
 @dataclass(frozen=True)
 class SegmentationModel:
-    """How print is told from its ground. A field that is None is measured in each picture.
+    """How print is told from its ground. A field on Auto (None) is measured in each picture."""
 
-    `boldness`, from -1 to 1, thins or thickens the strokes. `dot_gap` is the gap between dots that is closed (0: none)
-    and `character_height` that of a capital, both in pixels. `tilt` is the line's angle, clockwise, and `slant` how far
-    the strokes lean to the right, both in degrees.
-    """
-
-    polarity: TextPolarity = TextPolarity.AUTO
-    threshold: TextThreshold = TextThreshold.AUTO
-    boldness: float = 0.0
-    dot_gap: float | None = None
-    character_height: float | None = None
-    tilt: float | None = None
-    slant: float | None = None
+    polarity: Annotated[TextPolarity, "Whether the print is darker or brighter than its ground."] = TextPolarity.AUTO
+    threshold: Annotated[TextThreshold, "Auto bears shadows and fading print."] = TextThreshold.AUTO
+    boldness: Annotated[float, Range(-1, 1), "Moves the threshold, to thin or thicken the strokes."] = 0.0
+    dot_gap: Annotated[float | None, Range(0, 1000), "The gap between dots to close, in pixels; 0 for none."] = None
+    character_height: Annotated[float | None, Range(_LEAST_HEIGHT, 10_000), "Of a capital, in pixels."] = None
+    tilt: Annotated[float | None, Range(-45, 45), "The line's angle in the box. Auto finds up to 12°."] = None
+    slant: Annotated[float | None, Range(-45, 45), "How far strokes lean to the right. Auto finds up to 20°."] = None
 
     def __post_init__(self) -> None:
-        limits = {"boldness": (-1, 1), "dot_gap": (0, 1000), "character_height": (_LEAST_HEIGHT, 10_000)}
-        for name, (low, high) in (limits | dict.fromkeys(("tilt", "slant"), (-45, 45))).items():
-            if (value := getattr(self, name)) is not None and not low <= value <= high:
-                raise ValueError(f"{name} must be from {low} to {high:,}")
+        check_ranges(self)
 
 
 class ExtractTextOutputs(NamedTuple):
@@ -123,52 +117,53 @@ class _Look(NamedTuple):
 
 def _first_look(grey: Image, settings: SegmentationModel) -> _Look:
     """Survey a small copy, and a larger one if the print proves too small in it."""
-    known = settings.character_height
-    shrink = max(1, int(known / LINE_HEIGHT) if known else min(grey.shape) // _SURVEY_SIDE)
-    shrink = min(shrink, *grey.shape)
+    known, halvings = settings.character_height, [grey]
+    while min(halvings[-1].shape) >= 2 and (
+        known >= 1.6 * LINE_HEIGHT * 2 ** (len(halvings) - 1) if known else min(halvings[-1].shape) >= 2 * _SURVEY_SIDE
+    ):
+        rows, columns = (side // 2 for side in halvings[-1].shape)
+        halvings.append(
+            cv2.resize(halvings[-1][: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
+        )
     while True:
-        look = _look_at(grey, shrink, settings)
-        height = look.found.height if look.found else 0
-        if shrink == 1 or known or height >= 0.6 * LINE_HEIGHT:
+        look = _look_at(halvings.pop(), 2 ** len(halvings), settings)
+        if not halvings or known or (look.found and look.found.height >= 0.5 * LINE_HEIGHT):
             return look
-        shrink = max(1, min(shrink - 1, int(shrink * max(height, 8) / (0.8 * LINE_HEIGHT))))
 
 
 def _look_at(grey: Image, shrink: int, settings: SegmentationModel) -> _Look:
-    if shrink > 1:
-        height, width = grey.shape[0] // shrink, grey.shape[1] // shrink
-        grey = cv2.resize(grey[: height * shrink, : width * shrink], (width, height), interpolation=cv2.INTER_AREA)
     is_auto = settings.polarity == TextPolarity.AUTO
     if is_bright_print(grey) if is_auto else settings.polarity == TextPolarity.BRIGHT:
         grey = ~grey
     known = settings.character_height and settings.character_height / shrink
     ink = find_ink(grey, known or min(0.7 * min(grey.shape), 1.5 * LINE_HEIGHT))
-    if gap := dot_gap(Glyphs.of(blobs_of(ink))) if settings.dot_gap is None else settings.dot_gap / shrink:
-        ink = joined_dots(ink, min(gap, LINE_HEIGHT))
     tilt = None if settings.tilt is None else math.tan(math.radians(settings.tilt))
     slant = None if settings.slant is None else -math.tan(math.radians(settings.slant + (settings.tilt or 0)))
     found = survey(ink, tilt, slant)
+    if found and not found.is_one_stretch:
+        gap = dot_gap(Glyphs.of(blobs_of(ink))) if settings.dot_gap is None else settings.dot_gap / shrink
+        found = survey(joined_dots(ink, min(gap, LINE_HEIGHT)), tilt, slant) if gap else found
     return _Look(grey, shrink, found._replace(height=known) if found and known else found)
 
 
 def _straightened(grey: Image, found: TextSurvey) -> tuple[Image, Transform]:
-    step = found.height / LINE_HEIGHT
-    top, bottom = found.bands[0].top - _MARGIN * found.height, found.bands[-1].bottom + _MARGIN * found.height
-    overhang = abs(found.slant) * (bottom - top) + 2 * step
-    left = -overhang / 2 - found.slant * (bottom - top) / 2
+    step, margin = found.height / LINE_HEIGHT, _MARGIN * found.height
+    top, bottom = found.bands[0].top - margin, found.bands[-1].bottom + margin
+    lean = found.slant * (bottom - top)
+    left, right = found.left - margin - max(lean, 0), found.right + margin - min(lean, 0)
     rows = [
         [step, found.slant * step, left],
         [found.tilt * step, (1 + found.tilt * found.slant) * step, top + found.tilt * left],
     ]
-    size = whole_size((grey.shape[1] + overhang) / step, (bottom - top) / step, "image")
-    if step > 1.3:
-        grey = cv2.GaussianBlur(grey, (0, 0), 0.4 * step)
-    paper = float(np.sort(grey[::3, ::3], axis=None)[grey[::3, ::3].size * 2 // 3])
+    size = whole_size((right - left) / step, (bottom - top) / step, "image")
+    if step > 1.4:
+        grey = cv2.GaussianBlur(grey, (0, 0), 0.35 * step)
+    (paper,) = grey_levels_at(grey, 0.67)
     return resample(grey, MatrixTransform.affine(rows), size, Interpolation.LINEAR, paper)
 
 
 def _in_bands(blobs: Glyphs, found: TextSurvey, straightening: Transform) -> list[Glyphs]:
-    """The blobs of each line, without dust, and without what lies outside the lines unless it may be an accent or the dot of an i."""
+    """The blobs of each line. Dust is dropped, and so is what lies outside the lines, unless it may be an accent."""
     zoom, origin = LINE_HEIGHT / found.height, found.bands[0].top - _MARGIN * found.height
     bands = (np.array(found.bands) - origin) * zoom
     tops, bottoms = blobs.extents[:, 1:2], blobs.extents[:, 3:4]

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Annotated
 
 import cv2
 import numpy as np
 
+from glyphwire_filters.core import Range
 from glyphwire_filters.learning.tables import Table
 from glyphwire_filters.ocr.glyphs import Glyphs
+from glyphwire_filters.ocr.settings import check_ranges
 
 _ZONE = 4  # The side of a zone, in pixels of the normalised picture.
 _MOST_STRETCH = 1.6  # Beyond this a glyph no longer fills the picture, so that a bar stays a bar.
@@ -17,12 +20,11 @@ _HU_ROOTS = 1 / np.array([1, 2, 2, 2, 4, 3, 4])  # These bring the seven moments
 
 @dataclass(frozen=True)
 class GlyphSize:
-    width: int
-    height: int
+    width: Annotated[int, Range(1, 10_000)]
+    height: Annotated[int, Range(1, 10_000)]
 
     def __post_init__(self) -> None:
-        if not (1 <= self.width <= 10_000 and 1 <= self.height <= 10_000):
-            raise ValueError("a glyph's width and height are from 1 to 10,000 pixels")
+        check_ranges(self)
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,11 @@ class CharacterFeatures:
     zoning: bool = True
     gradient_directions: bool = True
     aspect_ratio: bool = True
-    size: bool = False  # In pixels, for print that is always seen at one scale.
-    place_on_line: bool = False  # For samples that were cut from whole lines.
-    gaps: bool = False  # To the neighbours; for samples from lines of every spacing that may occur.
+    size: Annotated[bool, "In pixels, for print that is always seen at one scale."] = False
+    place_on_line: Annotated[bool, "For samples that were cut from whole lines."] = False
+    gaps: Annotated[bool, "To the neighbours; for samples from lines of every spacing that may occur."] = False
     holes: bool = False
-    hu_moments: bool = False
+    hu_moments: Annotated[bool, "The same however a glyph is turned or scaled."] = False
 
     def __post_init__(self) -> None:
         if not any(vars(self).values()):
@@ -101,14 +103,9 @@ def _gradient_directions(_: Glyphs, pictures: Table) -> Table:
     from glyphwire_filters.ocr.glyph_loops import pool_gradients
 
     count, height, width = pictures.shape
-    stacked = pictures.reshape(-1, width)  # Their empty borders keep the glyphs apart.
-    across, down = (
-        cv2.Sobel(stacked, -1, dx, 1 - dx, borderType=cv2.BORDER_CONSTANT).reshape(pictures.shape) for dx in (1, 0)
-    )
-    down[:, 0], down[:, -1] = 4 * pictures[:, 1], -4 * pictures[:, -2]  # But for these rows, which see a neighbour.
-    zones = np.zeros((count, round(height / _ZONE) + 2, round(width / _ZONE) + 2, 8), np.float32)
-    pool_gradients(across, down, zones)
-    return np.sqrt(zones[:, 1:-1, 1:-1] * (1 / 32))
+    zones = np.zeros((count, round(height / _ZONE) + 2, 8 * (round(width / _ZONE) + 2)), np.float32)
+    pool_gradients(pictures, zones)
+    return np.sqrt(zones[:, 1:-1, 8:-8] * np.float32(1 / 32))
 
 
 def _aspect_ratio(glyphs: Glyphs, _: Table) -> Table:

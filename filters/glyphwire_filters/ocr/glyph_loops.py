@@ -53,41 +53,66 @@ def paint(runs: Runs, spans: Integers, maps: Floats, pictures: Floats) -> None:
 
 
 @compiled
-def pool_gradients(across: Floats, down: Floats, zones: Floats) -> None:
-    """Split each gradient between the two nearest of eight directions, and add it to the four nearest zones.
+def pool_gradients(pictures: Floats, zones: Floats) -> None:
+    """Split each Sobel gradient between the two nearest of eight directions, and share it among the nearest zones.
 
-    `zones` is glyphs × rows × columns × 8, with a spare zone on every side.
+    `zones` is glyphs × rows × (columns · 8), with a spare zone on every side.
     """
-    count, height, width = across.shape
-    zones_a_row, zones_a_column = (zones.shape[1] - 2) / height, (zones.shape[2] - 2) / width
+    count, height, width = pictures.shape
+    zone_rows, zone_columns = zones.shape[1] - 2, zones.shape[2] // 8 - 2
+    padded, row_sums = np.zeros((height + 2, width + 2), np.float32), np.empty(zones.shape[2], np.float32)
+    across, down = np.empty(width, np.float32), np.empty(width, np.float32)
     for glyph in range(count):
         for row in range(height):
-            y = (row + 0.5) * zones_a_row + 0.5
-            upper, lower_share = int(y), y - int(y)
             for column in range(width):
-                dx, dy = across[glyph, row, column], down[glyph, row, column]
-                if abs(dx) + abs(dy) < 0.02:
-                    continue
-                x = (column + 0.5) * zones_a_column + 0.5
-                left, right_share = int(x), x - int(x)
-                straight = int(dx > 0) if abs(dx) > abs(dy) else 2 + int(dy > 0)
-                diagonal = 4 + 2 * int(dx > 0) + int(dy > 0)
-                along_straight, along_diagonal = abs(abs(dx) - abs(dy)), math.sqrt(2) * min(abs(dx), abs(dy))
-                for below in range(2):
-                    for beside in range(2):
-                        share = (lower_share if below else 1 - lower_share) * (
-                            right_share if beside else 1 - right_share
-                        )
-                        zones[glyph, upper + below, left + beside, straight] += share * along_straight
-                        zones[glyph, upper + below, left + beside, diagonal] += share * along_diagonal
+                padded[row + 1, column + 1] = pictures[glyph, row, column]
+        for row in range(height):
+            above, level, below = padded[row], padded[row + 1], padded[row + 2]
+            for x in range(width):
+                across[x] = above[x + 2] - above[x] + 2 * (level[x + 2] - level[x]) + below[x + 2] - below[x]
+                down[x] = below[x] - above[x] + 2 * (below[x + 1] - above[x + 1]) + below[x + 2] - above[x + 2]
+            row_sums[:] = 0
+            for x in range(width):
+                dx, dy = abs(across[x]), abs(down[x])
+                if dx + dy >= 0.02:
+                    place = (x + 0.5) * (zone_columns / width) + 0.5
+                    first, share = 8 * int(place), place - int(place)
+                    straight = first + (int(across[x] > 0) if dx > dy else 2 + int(down[x] > 0))
+                    diagonal = first + 4 + 2 * int(across[x] > 0) + int(down[x] > 0)
+                    along_straight, along_diagonal = abs(dx - dy), math.sqrt(2) * min(dx, dy)
+                    row_sums[straight] += (1 - share) * along_straight
+                    row_sums[straight + 8] += share * along_straight
+                    row_sums[diagonal] += (1 - share) * along_diagonal
+                    row_sums[diagonal + 8] += share * along_diagonal
+            place = (row + 0.5) * (zone_rows / height) + 0.5
+            upper, lower, lower_share = zones[glyph, int(place)], zones[glyph, int(place) + 1], np.float32(place % 1)
+            for index in range(len(row_sums)):
+                upper[index] += row_sums[index] - lower_share * row_sums[index]
+                lower[index] += lower_share * row_sums[index]
 
 
 @compiled
-def sheared_projections(along: Floats, across: Floats, slopes: Floats, projections: Floats) -> None:
-    """For each slope, count the points by `across - slope * along`, which must fall inside a projection."""
+def crowding(along: Floats, across: Floats, slopes: Floats) -> Floats:
+    """For each slope, how tightly the points crowd in `across - slope * along`: the negative entropy of their counts."""
+    least_along, most_along, least_across, most_across = along[0], along[0], across[0], across[0]
+    for point in range(len(along)):
+        least_along, most_along = min(least_along, along[point]), max(most_along, along[point])
+        least_across, most_across = min(least_across, across[point]), max(most_across, across[point])
+    middle, reach = (least_along + most_along) / 2, (most_along - least_along) / 2 * slopes[-1] + 4
+    counts = np.empty(int(most_across - least_across + 2 * reach) + 1, np.float32)
+    result = np.empty(len(slopes), np.float32)
     for index in range(len(slopes)):
+        counts[:] = 0
         for point in range(len(along)):
-            place = across[point] - slopes[index] * along[point]
-            bucket = int(place)
-            projections[index, bucket] += bucket + 1 - place
-            projections[index, bucket + 1] += place - bucket
+            place = across[point] - least_across + reach - slopes[index] * (along[point] - middle)
+            row = int(place)
+            counts[row] += row + 1 - place
+            counts[row + 1] += place - row
+        total = 0.0
+        for row in range(2, len(counts) - 2):
+            # Smoothing takes away the advantage of slope 0, at which every point falls on a row.
+            count = 6 * counts[row] + 4 * (counts[row - 1] + counts[row + 1]) + counts[row - 2] + counts[row + 2]
+            if count > 0:
+                total += count * math.log(count)
+        result[index] = total / (16 * len(along))
+    return result

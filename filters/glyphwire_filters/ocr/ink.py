@@ -6,10 +6,11 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from glyphwire_filters.core import Image, Region, RegionArray
+from glyphwire_filters.core import Image, RegionArray
 from glyphwire_filters.ocr.glyphs import Glyphs
 from glyphwire_filters.region.blobs import split_region_into_blobs
 from glyphwire_filters.region.local_thresholds import threshold_to_region_sauvola
+from glyphwire_filters.region.packed import PackedRegion
 
 _INK_SHARE = 0.4  # Of the contrast of the darkest ink nearby.
 _FAINTEST_INK = 0.3  # Of the line's contrast; paler marks are taken for show-through.
@@ -33,26 +34,31 @@ def find_ink(grey: Image, height: float, method: TextThreshold = TextThreshold.A
         return cv2.compare(grey, level + 0.4 * boldness * contrast if contrast > _LEAST_CONTRAST else -1, cv2.CMP_LE)
     smooth = cv2.GaussianBlur(grey, (3, 3), 0.6)
     contrast = cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, _box(0.8 * height, 0.8 * height))
-    counts = cv2.calcHist([contrast], [0], None, [256], [0, 256]).ravel().cumsum()
     # The paper's level is its brightest grain, so plain paper has some contrast too: that is the noise.
-    low, grain, darkest = counts.searchsorted(counts[-1] * np.array([0.1, 0.4, 1])).tolist()
+    low, grain, darkest = grey_levels_at(contrast, 0.1, 0.4, 1)
     floor = max(
         grain + max(3.2 * (grain - low), _LEAST_CONTRAST), grain + _INK_SHARE * _FAINTEST_INK * (darkest - grain)
     )
     nearby = cv2.dilate(contrast, _box(0.55 * height, 1.3 * height))
     share = _INK_SHARE - 0.3 * boldness
-    threshold = cv2.convertScaleAbs(
-        cv2.blur(nearby, _box(0.3 * height, 1).shape[::-1]), alpha=share, beta=(1 - share) * grain
-    )
-    return cv2.compare(contrast, np.maximum(threshold, np.uint8(min(floor, 255))), cv2.CMP_GT)
+    threshold = cv2.convertScaleAbs(cv2.blur(nearby, (int(0.3 * height) | 1, 1)), alpha=share, beta=(1 - share) * grain)
+    # Sharpening brings out thin strokes, which blur has made pale, and opens the small holes of bold ones.
+    sharpened = cv2.addWeighted(contrast, 2, cv2.blur(contrast, (9, 9)), -1, 0)
+    return cv2.compare(sharpened, np.maximum(threshold, np.uint8(min(floor, 255))), cv2.CMP_GT)
+
+
+def grey_levels_at(grey: Image, *shares: float) -> list[int]:
+    """For each share, the lowest level that so many of the pixels do not exceed."""
+    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel().cumsum(dtype=np.float64)
+    return counts.searchsorted([counts[-1] * share for share in shares]).tolist()
 
 
 def _box(width: float, height: float) -> Image:
-    return np.ones((int(height) | 1, int(width) | 1), np.uint8)
+    return cv2.getStructuringElement(cv2.MORPH_RECT, (int(width) | 1, int(height) | 1))
 
 
 def blobs_of(ink: Image) -> RegionArray:
-    return split_region_into_blobs(Region.from_mask(ink))
+    return split_region_into_blobs(PackedRegion.from_mask(ink))
 
 
 def dot_gap(blobs: Glyphs) -> float:

@@ -1,12 +1,13 @@
 """From the glyphs of a line to the lattice that the decoder searches."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from glyphwire_filters.core import Box, Candidate
+from glyphwire_filters.core import Candidate
 from glyphwire_filters.learning.tables import Table
 from glyphwire_filters.ocr.cuts import Cuts, all_cuts
 from glyphwire_filters.ocr.decoding import NOTHING, LatticeEdge
@@ -34,8 +35,8 @@ class ScoredLine:
     speck_scores: Table  # How sure it is that a glyph may be passed over.
 
     @staticmethod
-    def of(cuts: Cuts, model: OcrModel) -> "ScoredLine":
-        scores = model.scores(cuts.glyphs)
+    def of(cuts: Cuts, scores: Table, model: OcrModel) -> "ScoredLine":
+        """Applies the look-alike rules to the model's scores, in place."""
         if not model.recipe.encoding.features.place_on_line:
             settle_marks(scores, cuts.glyphs, model.alphabet)
         settle_case(scores, cuts.glyphs, model.alphabet)
@@ -81,29 +82,36 @@ class ScoredLine:
         return [glyph for glyph, (start, end, cost) in edges if self._arrivals[start][0] + cost + onward[end] <= most]
 
     def edges(self, first_cut: int, margin: float, min_space_width: float | None) -> list[LatticeEdge]:
-        """The line's part of a lattice. A line that follows another starts with a space."""
+        """The line's part of a lattice, in which its first cut has the number `first_cut`."""
         cuts, words = self.cuts, self._words(min_space_width)
-        settle_digit_twins(self.scores, words, self.alphabet)
-        spaced_cuts = {cuts.starts[word[0]] for word in words[0 if first_cut else 1 :]}
         chosen = self.within(margin) if margin else self.best_path
-        scores = self.scores[chosen]
-        ranks = np.argsort(-scores, axis=1)[:, :_CANDIDATES]
-        columns = (ranks, np.take_along_axis(scores, ranks, 1), self.speck_scores[chosen], cuts.glyphs.extents[chosen])
+        settle_digit_twins(self.scores, words, self.alphabet)
+        word_starts = [cuts.starts[word[0]] for word in words]
+        line_start, spaced = word_starts[0] if words and first_cut else None, set(word_starts[1:])
         edges = []
-        for glyph, ranked, ranked_scores, speck, (left, top, right, bottom, _) in zip(
-            chosen, *(each.tolist() for each in columns), strict=True
-        ):
-            candidates = [Candidate(self.alphabet[at], score) for at, score in zip(ranked, ranked_scores, strict=True)]
-            if speck:
-                candidates = sorted([*candidates, Candidate(NOTHING, speck)], key=lambda each: -each.score)
-            start, box = cuts.starts[glyph], Box(left, top, right - left, bottom - top)
-            penalty = self.costs[glyph] + math.log(max(candidates[0].score, 1e-6))
+        for glyph, candidates in zip(chosen, self._candidates(chosen), strict=True):
+            start, end = cuts.starts[glyph], cuts.ends[glyph]
             edges.append(
                 LatticeEdge(
-                    first_cut + start, first_cut + cuts.ends[glyph], box, candidates, start in spaced_cuts, 1.0, penalty
+                    first_cut + start,
+                    first_cut + end,
+                    cuts.glyphs.box(glyph),
+                    candidates,
+                    space_before=start in spaced or start == line_start,
+                    penalty=self.costs[glyph] + math.log(max(candidates[0].score, 1e-6)),
+                    starts_line=start == line_start,
                 )
             )
         return edges
+
+    def _candidates(self, glyphs: list[int]) -> Iterator[list[Candidate]]:
+        scores = self.scores.take(glyphs, axis=0)
+        ranks = (-scores).argsort(axis=1)[:, :_CANDIDATES].tolist()
+        for row, ranked, speck in zip(scores.tolist(), ranks, self.speck_scores.take(glyphs).tolist(), strict=True):
+            candidates = [Candidate(self.alphabet[at], row[at]) for at in ranked]
+            yield (
+                sorted([*candidates, Candidate(NOTHING, speck)], key=lambda each: -each.score) if speck else candidates
+            )
 
     def _words(self, min_space_width: float | None) -> list[list[int]]:
         """The characters of the best path, parted at its spaces."""
@@ -122,28 +130,36 @@ class ScoredLine:
 
 
 def _speck_scores(glyphs: Glyphs, scores: Table, model: OcrModel) -> Table:
-    """A small mark is a speck as far as it is no character. Dropping a decimal point is costly, so doubt counts thrice."""
+    """A small mark is a speck as far as it is no character, unless it lies where punctuation would."""
     height = glyphs.lines[:, 1]
     is_small = (np.maximum(glyphs.widths, glyphs.heights) <= 0.33 * height) & (glyphs.areas <= 0.03 * height**2)
     if not is_small.any():
         return np.zeros(len(glyphs), np.float32)
-    if model.known or not set(".-") <= set(model.alphabet):  # It cannot tell a speck from punctuation; the place must.
-        middle = glyphs.places.mean(axis=1)
-        is_small &= (middle < 0.35) | (middle > 1.25) | (glyphs.areas <= 0.004 * height**2)
-    return is_small * np.maximum(1 - scores.sum(axis=1), 0) ** 3
+    # A font that was shown both specks and dashes tells them apart, but a speck on the baseline is just like a point.
+    highest = 0.75 if "-" in model.alphabet and not model.known else 0.35
+    middle = glyphs.places.mean(axis=1)
+    is_small &= (middle < highest) | (middle > 1.15) | (glyphs.areas <= 0.004 * height**2)
+    return is_small * np.maximum(1 - scores.sum(axis=1), 0) ** 2
 
 
 def scored_as_given(line: Glyphs, model: OcrModel) -> ScoredLine:
-    count = len(line)
-    return ScoredLine.of(
-        Cuts(line, [*range(count)], [*range(1, count + 1)], [range(at, at + 1) for at in range(count)]), model
-    )
+    places = range(len(line))
+    cuts = Cuts(line, list(places), [at + 1 for at in places], [range(at, at + 1) for at in places])
+    return ScoredLine.of(cuts, model.scores(line), model)
 
 
 def scored_with_other_cuts(pieces: Glyphs, model: OcrModel) -> ScoredLine:
-    """Tries joining pieces everywhere, but cutting them only where that leaves doubt."""
-    line = ScoredLine.of(all_cuts(pieces, ()), model)
-    doubtful = {
-        piece for glyph in line.best_path if line.best_scores[glyph] < _SURE for piece in line.cuts.pieces[glyph]
-    }
-    return ScoredLine.of(all_cuts(pieces, doubtful), model) if doubtful else line
+    """Tries the plain joins first, and all joins and cuts only where those leave doubt."""
+    plain = all_cuts(pieces, (), every_join=False)
+    plain_scores = model.scores(plain.glyphs)
+    line = ScoredLine.of(plain, plain_scores.copy(), model)
+    doubtful = {piece for glyph in line.best_path if line.best_scores[glyph] < _SURE for piece in plain.pieces[glyph]}
+    if not doubtful:
+        return line
+    cuts = all_cuts(pieces, doubtful, every_join=False)
+    rows = {span: row for row, span in enumerate(map(tuple, plain.glyphs.spans.tolist()))}
+    known = np.array([rows.get(span, -1) for span in map(tuple, cuts.glyphs.spans.tolist())])
+    scores = plain_scores[known]
+    if len(new := np.flatnonzero(known < 0)):
+        scores[new] = model.scores(cuts.glyphs.take(new))
+    return ScoredLine.of(cuts, scores, model)

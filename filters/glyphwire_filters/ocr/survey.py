@@ -8,17 +8,24 @@ import numpy as np
 
 from glyphwire_filters.core import Image
 from glyphwire_filters.learning.tables import Table
+from glyphwire_filters.ocr.glyphs import Integers
 
-_MOST_POINTS = 2500
-_TILTS = np.tan(np.radians(np.arange(-12, 12.1, 1.5))).astype(np.float32)
-_SLANTS = np.tan(np.radians(np.arange(-24, 24.1, 3))).astype(np.float32)
+# A stride could fall in step with the picture's columns; multiples of the golden ratio never do.
+_SAMPLE_PLACES = np.arange(1500) * ((math.sqrt(5) - 1) / 2) % 1
+_TILTS = np.tan(np.radians(np.arange(-14, 14.1, 2))).astype(np.float32)
+_SLANTS = np.tan(np.radians(np.arange(-24, 24.1, 4))).astype(np.float32)
+_LEAST_GAIN = 0.015  # In the entropy of the projection. The shapes of a few characters can give as much.
 
 
 class TextBand(NamedTuple):
     """The rows of a line, in `y - tilt * x`."""
 
-    top: float
-    bottom: float
+    top: int
+    bottom: int
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
 
 
 class TextSurvey(NamedTuple):
@@ -28,17 +35,21 @@ class TextSurvey(NamedTuple):
     slant: float
     height: float
     bands: list[TextBand]
+    left: int
+    right: int
+    is_one_stretch: bool  # False if there are empty rows between inked ones, as between lines or rows of dots.
 
 
 def is_bright_print(grey: Image) -> bool:
     """Print is the rarer of the two tones, and the one that keeps away from the picture's edge."""
+    grey = cv2.resize(grey, None, fx=0.5, fy=1, interpolation=cv2.INTER_NEAREST) if grey.shape[1] > 100 else grey
     side = max(3, min(grey.shape))
-    detail = np.subtract(grey, cv2.blur(grey, (side, side)), dtype=np.float32)
-    detail -= detail.mean()
-    squares = detail * detail
-    spread = math.sqrt(squares.mean()) or 1
-    edge = (detail[0].sum() + detail[-1].sum() + detail[:, 0].sum() + detail[:, -1].sum()) / (2 * sum(grey.shape))
-    return bool(np.vdot(squares, detail) / detail.size / spread**3 > 1.5 * edge / spread)
+    detail = cv2.subtract(grey, cv2.blur(grey, (side, side)), dtype=cv2.CV_32F)
+    mean, spread = (moment.item() for moment in cv2.meanStdDev(detail))
+    detail -= mean
+    inner = detail[1:-1, 1:-1]
+    edge = -float(inner.sum()) / (detail.size - inner.size)
+    return float(np.vdot(detail * detail, detail)) / detail.size > 1.5 * edge * spread**2
 
 
 def survey(ink: Image, tilt: float | None, slant: float | None) -> TextSurvey | None:
@@ -46,75 +57,75 @@ def survey(ink: Image, tilt: float | None, slant: float | None) -> TextSurvey | 
     if (points := cv2.findNonZero(ink)) is None:
         return None
     points = points.reshape(-1, 2)
-    # A stride could fall in step with the picture's columns; multiples of the golden ratio never do.
-    chosen = (np.arange(_MOST_POINTS) * 0.6180339887 % 1 * len(points)).astype(np.intp)
-    xs, ys = np.ascontiguousarray((points[chosen] if len(points) > _MOST_POINTS else points).T + 0.5, np.float32)
-    if tilt is None:
-        tilt = (
-            _sharpest(xs, ys, _TILTS, 0.015)
-            if np.ptp(xs) > 2 * ys.std() * math.sqrt(12) or xs.std() > 8 * _stroke(ink)
-            else 0.0
-        )
-    bands = _bands(points[:, 1] + 0.5 - tilt * points[:, 0])
-    height = max(band.bottom - band.top for band in bands)
+    sample = (
+        points.take((_SAMPLE_PLACES * len(points)).astype(np.intp), 0) if len(points) > len(_SAMPLE_PLACES) else points
+    )
+    xs, ys = sample.T.astype(np.float32, order="C")
+    left, _, width, height = cv2.boundingRect(ink)
+    if tilt is None:  # One or two characters do not show it.
+        is_long = width > 1.8 * height or width > 25 * len(points) / max(1, np.count_nonzero(ink[:, 1:] > ink[:, :-1]))
+        tilt = _sharpest(xs, ys, _TILTS) if is_long else 0.0
+    levels = points[:, 1] - np.rint(tilt * points[:, 0]).astype(np.int32) if tilt else points[:, 1]
+    origin = int(levels.min())
+    profile = np.bincount(levels - origin)
+    stretches = _stretches(profile)
+    bands = [TextBand(origin + top, origin + bottom) for top, bottom in _lines_among(stretches, profile)]
+    main = max(bands, key=lambda band: band.height)
     if slant is None:
-        levels = ys - np.float32(tilt) * xs
-        main = max(bands, key=lambda band: band.bottom - band.top)
-        is_inside = (levels >= main.top) & (levels <= main.bottom)
-        is_long = is_inside.any() and np.ptp(xs[is_inside]) > 1.5 * height
-        slant = _sharpest(levels[is_inside], xs[is_inside], _SLANTS, 0.015) if is_long else -tilt
-    return TextSurvey(tilt, slant, height, bands)
+        ys -= np.float32(tilt) * xs
+        is_inside = (ys >= main.top) & (ys < main.bottom)
+        is_long = width > 1.5 * main.height and is_inside.any()
+        slant = _sharpest(ys[is_inside], xs[is_inside], _SLANTS) if is_long else -tilt
+    return TextSurvey(tilt, slant, main.height, bands, left, left + width, len(stretches) == 1 and main.height > 8)
 
 
-def _stroke(ink: Image) -> float:
-    return cv2.countNonZero(ink) / max(1, np.count_nonzero(ink[:, 1:] > ink[:, :-1]))
-
-
-def _sharpest(along: Table, across: Table, slopes: Table, least_gain: float) -> float:
+def _sharpest(along: Table, across: Table, slopes: Table) -> float:
     """The slope at which the points crowd into the fewest rows; 0 unless that is clearly better."""
-    from glyphwire_filters.ocr.glyph_loops import sheared_projections
+    from glyphwire_filters.ocr.glyph_loops import crowding
 
-    along = along - along.mean()
-    reach = float(np.abs(along).max() * slopes[-1]) + 2
-    across = across - across.min() + np.float32(reach)
-    projections = np.zeros((len(slopes), int(across.max() + reach) + 3), np.float32)
-    sheared_projections(along, across, slopes, projections)
-    # Smoothing takes away the advantage of slope 0, at which every point falls alike between two rows.
-    shares = cv2.GaussianBlur(projections, (5, 1), 0.9) / len(along)
-    crowding = (shares * np.log(shares + 1e-9)).sum(axis=1)
-    best = int(crowding[1:-1].argmax()) + 1
-    before, peak, after = crowding[best - 1 : best + 2].tolist()
-    if peak - crowding[len(slopes) // 2] < least_gain:
+    crowded = crowding(along, across, slopes).tolist()
+    best = crowded.index(max(crowded[1:-1]), 1)
+    before, peak, after = crowded[best - 1 : best + 2]
+    if peak - crowded[len(slopes) // 2] < _LEAST_GAIN:
         return 0.0
     offset = (after - before) / (2 * (2 * peak - before - after)) if peak > max(before, after) else 0.0
-    return float(np.interp(best + offset, np.arange(len(slopes)), slopes))
+    return float(slopes[best] + offset * (slopes[best + 1] - slopes[best - 1]) / 2)
 
 
-def _bands(levels: np.ndarray) -> list[TextBand]:
-    """Stretches of well-inked rows. Those much lower or emptier than the main one are no lines."""
-    origin = math.floor(levels.min())
-    profile = np.bincount((levels - origin).astype(np.intp))
-    usual = np.sort(profile[profile > 0])[np.count_nonzero(profile) * 3 // 4]
-    changes = np.flatnonzero(np.diff(profile > 0.12 * usual, prepend=False, append=False)).tolist()
-    stretches: list[list[int]] = []
-    for top, bottom in zip(changes[::2], changes[1::2], strict=True):
-        # A thin pale streak through a line, as from a dead nozzle, does not part it.
-        if (
-            stretches
-            and top - stretches[-1][1] <= 0.06 * (bottom - stretches[-1][0])
-            and _is_one_line(*stretches[-1], top, bottom, profile)
-        ):
-            stretches[-1][1] = bottom
+def _stretches(profile: Integers) -> list[TextBand]:
+    """Rows that are well inked, one after another."""
+    counts = profile.tolist()
+    inked = sorted(filter(None, counts))
+    least, stretches = 0.12 * inked[len(inked) * 3 // 4], list[TextBand]()
+    for row, count in enumerate(counts):
+        if count > least:
+            top = stretches.pop().top if stretches and stretches[-1].bottom == row else row
+            stretches.append(TextBand(top, row + 1))
+    return stretches
+
+
+def _lines_among(stretches: list[TextBand], profile: Integers) -> list[TextBand]:
+    """Stretches much lower or emptier than the main one are no lines."""
+    if len(stretches) == 1:
+        return stretches
+    bands = stretches[:1]
+    for stretch in stretches[1:]:
+        both = TextBand(bands[-1].top, stretch.bottom)
+        gap = profile[bands[-1].bottom : stretch.top]
+        # A pale streak, as from a dead nozzle, does not part a line. Strokes run through it, or little lies beyond it.
+        is_streak = len(gap) <= 0.08 * both.height and both.height < 1.3 * max(bands[-1].height, stretch.height)
+        if is_streak or (gap.all() and len(gap) <= 0.4 * both.height and _is_sliver(bands[-1], stretch)):
+            bands[-1] = both
         else:
-            stretches.append([top, bottom])
-    main_top, main_bottom = max(stretches, key=lambda rows: profile[slice(*rows)].sum() * (rows[1] - rows[0]))
-    least_height, least_ink = 0.5 * (main_bottom - main_top), 0.04 * profile[main_top:main_bottom].sum()
+            bands.append(stretch)
+    inks = [int(profile[top:bottom].sum()) for top, bottom in bands]
+    main_ink, main = max(zip(inks, bands, strict=True), key=lambda each: each[0] * each[1].height)
     return [
-        TextBand(origin + top, origin + bottom)
-        for top, bottom in stretches
-        if bottom - top >= least_height and profile[top:bottom].sum() >= least_ink
+        band
+        for ink, band in zip(inks, bands, strict=True)
+        if band.height >= 0.5 * main.height and ink >= 0.04 * main_ink
     ]
 
 
-def _is_one_line(top: int, gap_start: int, gap_end: int, bottom: int, profile: np.ndarray) -> bool:
-    return bottom - top < 1.3 * max(gap_start - top, bottom - gap_end) or bool(profile[gap_start:gap_end].all())
+def _is_sliver(upper: TextBand, lower: TextBand) -> bool:
+    return min(upper.height, lower.height) < 0.6 * max(upper.height, lower.height, lower.top - upper.bottom)

@@ -8,17 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from glyphwire_filters.core import REFUSED, FilterError
-from glyphwire_filters.learning.classifier import fit_classifier, folds
+from glyphwire_filters.learning.classifier import fit_classifier, held_out
 from glyphwire_filters.learning.clusters import ClusterTrainer, with_limits
-from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_progress
+from glyphwire_filters.learning.tables import MOST_CLASSES, Labels, Progress, Table, ignore_progress
 from glyphwire_filters.ocr.model import NO_CHARACTER, CharacterConfusion, HeldOutSample, OcrModel, OcrRecipe
 from glyphwire_filters.ocr.samples import CharacterSample, SampleTable
 from glyphwire_filters.ocr.scoring import MIN_SCORE
 from glyphwire_filters.ocr.variants import check_sample_count, variants_of
 
 _ENOUGH_FOR_A_CHARACTER = 200
-_FOLDS = 5
-_MOST_CHARACTERS = 4000
 
 
 def train_model(
@@ -28,25 +26,25 @@ def train_model(
     names = _class_names(samples)
     labels = np.searchsorted(names, [sample.character for sample in samples])
     rows, origins = _rows_with_variants(samples, labels, recipe, lambda share: progress(0.2 * share))
-    is_held_out = folds(labels, _FOLDS, recipe.seed) == 1
+    is_held_out = held_out(labels, recipe.seed)
     is_unseen = is_held_out[origins]
     # Where a character has no sample to spare, some of its variants show how far from it a glyph may lie.
-    is_spare = ~np.isin(labels, labels[is_held_out])[origins] & (np.arange(len(rows)) % _FOLDS == 0)
+    is_spare = ~np.isin(labels, labels[is_held_out])[origins] & (np.arange(len(rows)) % 5 == 0)
     is_spare[: len(samples)] = False
     is_seen = ~(is_unseen | is_spare)
 
     trial = _fit(names, rows[is_seen], labels[origins][is_seen], recipe, lambda share: progress(0.2 + 0.35 * share))
     measured = np.flatnonzero(~is_seen if not is_seen.all() else is_seen)
     reach = _own_distances(trial, rows[measured], labels[origins][measured])
-    held_out = _read_held_out(_limited(trial, *reach), rows, np.flatnonzero(is_held_out))
+    readings = _read_held_out(_limited(trial, *reach), rows, np.flatnonzero(is_held_out))
 
     model = _limited(_fit(names, rows, labels[origins], recipe, lambda share: progress(0.55 + 0.45 * share)), *reach)
-    truths = [(samples[each.index].character or REFUSED, each.read_as) for each in held_out]
+    truths = [(samples[each.index].character or REFUSED, each.read_as) for each in readings]
     mistakes = Counter(pair for pair in truths if pair[0] != pair[1])
     return replace(
         model,
         sample_table=SampleTable.of(samples),
-        held_out=held_out,
+        held_out=readings,
         accuracy=1 - mistakes.total() / len(truths) if truths else None,
         confusions=tuple(CharacterConfusion(*pair, count) for pair, count in mistakes.most_common()),
     )
@@ -61,8 +59,8 @@ def _class_names(samples: Sequence[CharacterSample]) -> tuple[str, ...]:
         if not len(sample.region.runs):
             raise FilterError(f"sample {number} ({sample.character!r}) has an empty region", "character_samples")
     names = tuple(sorted({sample.character for sample in samples}))
-    if not 2 <= len(names) <= _MOST_CHARACTERS:
-        cause = f"a font needs samples of 2 to {_MOST_CHARACTERS:,} different characters; these have {len(names):,}"
+    if not 2 <= len(names) <= MOST_CLASSES:
+        cause = f"a font needs samples of 2 to {MOST_CLASSES:,} different characters; these have {len(names):,}"
         raise FilterError(cause, "character_samples")
     return names
 

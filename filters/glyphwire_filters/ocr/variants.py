@@ -10,6 +10,7 @@ import numpy as np
 
 from glyphwire_filters.core import FilterError, Hint, Range, Region, filter
 from glyphwire_filters.ocr.samples import CharacterSample
+from glyphwire_filters.ocr.settings import check_ranges
 
 MOST_SAMPLES = 500_000
 _LARGEST = 96  # A larger glyph is shrunk to this many pixels first: more would cost time and teach nothing.
@@ -17,23 +18,16 @@ _LARGEST = 96  # A larger glyph is shrunk to this many pixels first: more would 
 
 @dataclass(frozen=True)
 class SampleVariation:
-    """The most that a variant differs from its sample.
+    """The most that a variant differs from its sample."""
 
-    `rotation` and `shear` are degrees each way. `dilation` and `erosion` are shares of the stroke's width.
-    `noise` roughens the outline, from 0 to 1.
-    """
-
-    rotation: float = 4.0
-    shear: float = 6.0
-    dilation: float = 0.5
-    erosion: float = 0.35
-    noise: float = 0.3
+    rotation: Annotated[float, Range(0, 180), "Degrees each way."] = 4.0
+    shear: Annotated[float, Range(0, 45), "Degrees each way."] = 6.0
+    dilation: Annotated[float, Range(0, 2), "As a share of the stroke's width."] = 0.5
+    erosion: Annotated[float, Range(0, 0.9), "As a share of the stroke's width."] = 0.35
+    noise: Annotated[float, Range(0, 1), "Roughens the outline."] = 0.3
 
     def __post_init__(self) -> None:
-        limits = {"rotation": 180, "shear": 45, "dilation": 2, "erosion": 0.9, "noise": 1}
-        for name, most in limits.items():
-            if not 0 <= getattr(self, name) <= most:
-                raise ValueError(f"{name} must be from 0 to {most}")
+        check_ranges(self)
 
 
 def variants_of(

@@ -22,7 +22,7 @@ _MARKS = ".-/+,:'<#"
 
 def random_text(typeface: Typeface, random: Random) -> str:
     """Words of one kind of character, or of two, since a line's height and baseline are judged from its glyphs."""
-    marks = [each for each in typeface.characters if each in _MARKS]
+    marks = [each for each in typeface.characters if each in _MARKS] + ["."] * 2 * ("." in typeface.characters)
     body = [each for each in typeface.characters if each not in _MARKS]
     lower, upper = (
         [each for each in body if each in case] for case in (string.ascii_lowercase, string.ascii_uppercase)
@@ -37,8 +37,8 @@ def random_text(typeface: Typeface, random: Random) -> str:
         for chance in random.random(random.integers(8)):
             pool = marks if chance < 0.16 else typeface.strangers if chance > 0.93 else kind
             text += (pool or kind)[random.integers(len(pool or kind))]
-        text += " " * random.integers(2)
-    return text[:length]
+        text += printing.BLOT * (random.random() < 0.05) + " " * random.integers(2)
+    return printing.BLOT if random.random() < 0.01 else text[:length]
 
 
 def printed_line(typeface: Typeface, random: Random) -> tuple[np.ndarray, printing.SetLine]:
@@ -90,6 +90,14 @@ def _labels(cuts: Cuts, pieces: Glyphs, line: printing.SetLine, shape: tuple[int
     is_legible = (survives > 0.5 * np.median(survives)) & (survives > 0.3)
     is_right = (own_share >= 0.9) & (foreign_share <= 0.14) & (dirt < 0.15) & is_legible[main]
     is_wrong = (own_share < 0.72) | (foreign_share > 0.4) | (dirt > 0.4)
+    glyphs, height = cuts.glyphs, cuts.glyphs.lines[:, 1]
+    # A glyph whose holes and bays have all filled is a blot, whatever was printed.
+    is_solid = (glyphs.areas > 0.77 * glyphs.widths * glyphs.heights) & (
+        np.minimum(glyphs.widths, glyphs.heights) > 0.5 * height
+    )
+    is_right &= ~is_solid
+    # A speck that lies where a full stop would must not teach the font to doubt full stops.
+    is_wrong = is_solid | (is_wrong & ~((dirt > 0.9) & (glyphs.places[:, 0] > 0.7) & (glyphs.places[:, 1] < 1.15)))
     characters = [character if character in known else NO_CHARACTER for character in line.characters]
     return [
         characters[owner] if right else NO_CHARACTER if wrong else None

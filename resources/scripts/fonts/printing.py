@@ -6,7 +6,10 @@ import cv2
 import numpy as np
 
 from glyphwire_filters.ocr.extraction import LINE_HEIGHT
-from resources.scripts.fonts.faces import HEIGHT, Face, Random
+from resources.scripts.fonts.faces import HEIGHT, Face, Random, Stamp
+
+BLOT = "●"
+"""Prints as a stain of about a character's size."""
 
 _BASELINE, _ROWS, _MARGIN = round(1.45 * HEIGHT), 2 * HEIGHT, HEIGHT // 2
 
@@ -25,7 +28,7 @@ def set_line(text: str, face: Face, random: Random, tracking: float = 0.0, jitte
     for character in text:
         if character == " ":
             pen += face("0").advance + tracking
-        elif stamp := face(character):
+        elif stamp := _blot(random) if character == BLOT else face(character):
             x, y = random.normal((pen + stamp.left, _BASELINE + stamp.top), jitter).round().astype(int).clip(0).tolist()
             placed.append((character, stamp.ink[: _ROWS - y], x, y))
             pen += max(stamp.advance + tracking, 0.75 * stamp.advance)
@@ -36,6 +39,14 @@ def set_line(text: str, face: Face, random: Random, tracking: float = 0.0, jitte
         owners[window][ink > line[window]] = number
         np.maximum(line[window], ink, out=line[window])
     return SetLine(line * np.float32(1 / 255), owners, "".join(character for character, *_ in placed))
+
+
+def _blot(random: Random) -> Stamp:
+    width, height = (random.uniform((0.5, 0.55), (1.3, 1.35)) * HEIGHT).astype(int).tolist()
+    y, x = np.abs(np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j])
+    squareness, roughness = random.choice([2, 2, 3, 8]), random.choice([0, 0.1, 0.3])
+    is_ink = x**squareness + y**squareness + roughness * np.abs(noise(x.shape, 9, 9, random)) < 1
+    return Stamp(is_ink * np.uint8(255), 3, -(HEIGHT + height) / 2 + random.normal(0, 3), width + 6)
 
 
 def noise(shape: tuple[int, ...], grain_x: float, grain_y: float, random: Random) -> np.ndarray:
