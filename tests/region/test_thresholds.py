@@ -75,6 +75,12 @@ def test_an_aligned_mask_cuts_the_result_and_changes_nothing_else(threshold):
 
 
 @every_depth
+def test_hysteresis_on_auto_suits_the_depth(depth):
+    line = at_depth(np.array([[0, 100, 115, 140, 200, 115, 200]]), depth)
+    assert_same(threshold_to_region_hysteresis(line, max_value=100 * DEPTHS[depth]), [[1, 1, 1, 0, 0, 0, 0]])
+
+
+@every_depth
 def test_hysteresis_is_scipys_propagation(depth):
     level = DEPTHS[depth]
     expected = ndimage.binary_propagation(NOISE <= 5, np.ones((3, 3)), NOISE <= 85)
@@ -84,13 +90,14 @@ def test_hysteresis_is_scipys_propagation(depth):
 
 
 @every_depth
-def test_dynamic_takes_the_difference_from_scipys_mean(depth):
+@pytest.mark.parametrize(("low", "high"), [(-60, -9), (None, -9), (9, None), (None, 9), (0, None)])
+def test_dynamic_takes_the_difference_from_scipys_mean(depth, low, high):
     difference = NOISE - ndimage.uniform_filter(NOISE.astype(float), (5, 9), mode="mirror")
-    found = threshold_to_region_dynamic(
-        at_depth(NOISE, depth), None, None, 4, 2, -60 * DEPTHS[depth], -9 * DEPTHS[depth]
-    )
-    is_clear = (abs(difference + 60) > 0.5) & (abs(difference + 9) > 0.5)  # An 8-bit mean is rounded.
-    np.testing.assert_array_equal(np.asarray(found)[is_clear], ((difference >= -60) & (difference <= -9))[is_clear])
+    limits = [None if limit is None else limit * DEPTHS[depth] for limit in (low, high)]
+    found = np.asarray(threshold_to_region_dynamic(at_depth(NOISE, depth), None, None, 4, 2, *limits))
+    margin = np.minimum(difference - (-999 if low is None else low), (high or 999) - difference)
+    is_clear = abs(margin) > 0.5  # An 8-bit mean is rounded.
+    np.testing.assert_array_equal(found[is_clear], margin[is_clear] > 0)
 
 
 @every_depth

@@ -4,15 +4,14 @@ from enum import StrEnum
 from typing import Annotated
 
 import numpy as np
-import numpy.typing as npt
 
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.core.spec import Range
 from glyphwire_filters.region import feature_table
 from glyphwire_filters.region.masking import check_order
-from glyphwire_filters.region.packed import WordWindow
-from glyphwire_filters.region.sets import complement_in, region_intersection, region_union
+from glyphwire_filters.region.packed import PackedRegion, WordWindow
+from glyphwire_filters.region.sets import complement_in, region_intersection, region_union, region_union_of_array
 
 
 class Connectivity(StrEnum):
@@ -47,18 +46,16 @@ def fill_region_holes(
     max_hole_area: Annotated[int | None, Range(0), "Larger holes stay open. Auto: fill them all."] = None,
 ) -> Region:
     """Fill the parts of the background that the region encloses."""
-    from glyphwire_filters.region import blob_loops
+    from glyphwire_filters.region import packed_loops
 
     window = WordWindow.of(region)
-    runs = complement_in(region, window).runs
-    labels, count = blob_loops.label_runs(runs, False)
-    y, start, end = runs.T
-    at_edge = (y == window.top) | (y == window.bottom - 1) | (start == window.left * 64)
-    at_edge |= end == min(window.right * 64, region.width)
-    is_hole = ~_marked(labels[at_edge], count)
+    if 0 in window.shape:
+        return region
+    words = packed_loops.enclosed(complement_in(region, window).words, window.pixels_across(region.width))
+    holes: Region = PackedRegion(words, window, region.width, region.height)
     if max_hole_area is not None:
-        is_hole &= np.bincount(labels, end - start, count) <= max_hole_area
-    return region_union(region, Region(runs.compress(is_hole.take(labels), axis=0), region.width, region.height))
+        holes = region_union_of_array(split_region_into_blobs(holes, Connectivity.FOUR, 0, max_hole_area))
+    return region_union(region, holes)
 
 
 def blobs_touching(region: Region, seeds: Region) -> Region:
@@ -68,11 +65,6 @@ def blobs_touching(region: Region, seeds: Region) -> Region:
     runs, seed_runs = region.runs, region_intersection(region, seeds).runs
     labels, count = blob_loops.label_runs(runs, True)
     starts, seed_starts = (table[:, 0].astype(np.int64) * region.width + table[:, 1] for table in (runs, seed_runs))
-    is_seeded = _marked(labels[np.searchsorted(starts, seed_starts, "right") - 1], count)
+    is_seeded = np.zeros(count, bool)
+    is_seeded[labels[np.searchsorted(starts, seed_starts, "right") - 1]] = True
     return Region(runs.compress(is_seeded.take(labels), axis=0), region.width, region.height)
-
-
-def _marked(labels: npt.NDArray[np.int32], count: int) -> npt.NDArray[np.bool_]:
-    marks = np.zeros(count, bool)
-    marks[labels] = True
-    return marks

@@ -9,7 +9,15 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order, finite, in_range
+from glyphwire_filters.region.masking import (
+    MaskedImage,
+    PixelMask,
+    RoiAlignment,
+    RoiInput,
+    check_order,
+    finite,
+    in_range,
+)
 
 _PRINT_BRIGHTNESS = 0.88  # Of the local mean. A share, since print in the shade has less contrast.
 
@@ -33,12 +41,20 @@ def threshold_to_region_dynamic(
     masked = MaskedImage(image, roi, roi_alignment, margin=max(radius_x, radius_y))
     grey = finite(to_grey(masked.pixels))
     # The sums of a wide window of 16-bit values overflow OpenCV's integers.
-    summed = grey if grey.dtype == np.uint8 else grey.astype(np.float32, copy=False)
-    mean = cv2.blur(summed, (2 * radius_x + 1, 2 * radius_y + 1))
-    if min_relative_value is None and max_relative_value is None:
-        return masked.region(summed < cv2.addWeighted(mean, _PRINT_BRIGHTNESS, mean, 0, 0))
-    difference = np.subtract(summed, mean, dtype=np.int16 if grey.dtype == np.uint8 else np.float32)
-    return masked.region(in_range(difference, min_relative_value, max_relative_value))
+    grey = grey.astype(np.float32) if grey.dtype == np.uint16 else grey
+    mean = cv2.blur(grey, (2 * radius_x + 1, 2 * radius_y + 1))
+    return masked.region(_differing(grey, mean, min_relative_value, max_relative_value))
+
+
+def _differing(grey: Image, mean: Image, low: float | None, high: float | None) -> PixelMask:
+    """Overwrites the mean. With one limit, a difference that stops at zero will do, and so 8 bits stay 8 bits."""
+    if low is None and high is None:
+        return grey < cv2.addWeighted(mean, _PRINT_BRIGHTNESS, mean, 0, 0, dst=mean)
+    if low is None and high is not None and high < 0:
+        return in_range(cv2.subtract(mean, grey, dst=mean), -high, None)
+    if high is None and low is not None and low > 0:
+        return in_range(cv2.subtract(grey, mean, dst=mean), low, None)
+    return in_range(np.subtract(grey, mean, dtype=np.result_type(grey, np.int8)), low, high)
 
 
 @filter("ThresholdToRegion_Sauvola", keywords=("adaptive", "local", "binarise", "binarize", "document", "niblack"))

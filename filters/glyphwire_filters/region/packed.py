@@ -38,6 +38,9 @@ class WordWindow(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return self.bottom - self.top, self.right - self.left
 
+    def pixels_across(self, frame_width: int) -> int:
+        return min(self.right * 64, frame_width) - self.left * 64
+
     def grown(self, by_x: int, by_y: int, width: int, height: int) -> "WordWindow":
         """With room for this many more pixels on each side, as far as the frame goes."""
         words = _words_for(by_x)
@@ -49,10 +52,14 @@ class WordWindow(NamedTuple):
         )
 
     def shared_with(self, other: "WordWindow") -> "WordWindow":
+        if self == other:
+            return self
         top, left = max(self.top, other.top), max(self.left, other.left)
         return WordWindow(top, max(min(self.bottom, other.bottom), top), left, max(min(self.right, other.right), left))
 
     def joined_with(self, other: "WordWindow") -> "WordWindow":
+        if self == other:
+            return self
         top, left = min(self.top, other.top), min(self.left, other.left)
         return WordWindow(top, max(self.bottom, other.bottom), left, max(self.right, other.right))
 
@@ -107,7 +114,7 @@ class PackedRegion(Region):
     def box(self) -> Box | None:
         from glyphwire_filters.region import packed_loops
 
-        x, y, width, height = packed_loops.bounds(self.words)
+        x, y, width, height = packed_loops.bounds(self.words, self.window.pixels_across(self.width))
         return Box(x + self.window.left * 64, y + self.window.top, width, height) if width else None
 
     def patch(self, box: Box) -> npt.NDArray[np.bool_]:

@@ -35,17 +35,20 @@ def count_bits(words: Words) -> int:
 
 
 @compiled
-def bounds(words: Words) -> tuple[int, int, int, int]:
-    """The x, y, width and height of the set bits; all zero if there are none."""
+def bounds(words: Words, width: int) -> tuple[int, int, int, int]:
+    """The x, y, width and height of the set bits, which lie in the first `width` pixels; zeros if there are none."""
+    top, bottom = 0, len(words)
+    while top < bottom and not _any_bit(words[top]):
+        top += 1
+    while top < bottom and not _any_bit(words[bottom - 1]):
+        bottom -= 1
+    if top == bottom:
+        return 0, 0, 0, 0
     in_any_row = np.zeros(words.shape[1], np.uint64)
-    top, bottom = len(words), 0
-    for y in range(len(words)):
-        in_row = NONE
-        for column in range(words.shape[1]):
-            in_any_row[column] |= words[y, column]
-            in_row |= words[y, column]
-        if in_row:
-            top, bottom = min(top, y), y + 1
+    for y in range(top, bottom):
+        _add_bits(in_any_row, words[y])
+        if in_any_row[0] & ONE and in_any_row[-1] >> np.uint64((width - 1) & 63):
+            break
     left, right = 64 * words.shape[1], 0
     for column in range(words.shape[1]):
         word = in_any_row[column]
@@ -53,7 +56,15 @@ def bounds(words: Words) -> tuple[int, int, int, int]:
             x = 64 * column + _lowest_bit(word)
             left, right = min(left, x), x + 1
             word &= word - ONE
-    return (left, top, right - left, bottom - top) if bottom else (0, 0, 0, 0)
+    return left, top, right - left, bottom - top
+
+
+@compiled
+def _any_bit(row: Words) -> bool:
+    bits = NONE
+    for column in range(len(row)):
+        bits |= row[column]
+    return bool(bits)
 
 
 @compiled
@@ -96,6 +107,42 @@ def paint_runs(words: Words, runs: Runs, left: int, top: int) -> None:
                 words[y, column] |= bits
                 bits = ALL
             words[y, last >> 6] |= bits & (ALL >> np.uint64(63 - (last & 63)))
+
+
+@compiled
+def enclosed(background: Words, width: int) -> Words:
+    """The bits that no 4-connected path through set bits joins to the edge of a table `width` pixels wide."""
+    rows, columns = background.shape
+    dry = background.copy()
+    # Each entry is a row, a column, and the bits at which the flood enters that word.
+    entries = [(y, column, ALL) for y in (0, rows - 1) for column in range(columns)]
+    for y in range(rows):
+        entries.append((y, 0, ONE))
+        entries.append((y, columns - 1, ONE << np.uint64((width - 1) & 63)))
+    while len(entries):
+        y, column, entering = entries.pop()
+        flooded = _runs_at(dry[y, column], entering)
+        dry[y, column] ^= flooded
+        if y > 0 and dry[y - 1, column] & flooded:
+            entries.append((y - 1, column, flooded))
+        if y + 1 < rows and dry[y + 1, column] & flooded:
+            entries.append((y + 1, column, flooded))
+        if column > 0 and dry[y, column - 1] & flooded << LAST_BIT:
+            entries.append((y, column - 1, ONE << LAST_BIT))
+        if column + 1 < columns and dry[y, column + 1] & flooded >> LAST_BIT:
+            entries.append((y, column + 1, ONE))
+    return dry
+
+
+@compiled
+def _runs_at(word: np.uint64, seeds: np.uint64) -> np.uint64:
+    """Those runs of a word's bits that hold a seed."""
+    seeds &= word
+    found = seeds | word & ~(word + seeds)  # The carries of the sum run up to the end of each run.
+    for step in (1, 2, 4, 8, 16, 32):
+        found |= word & found >> np.uint64(step)
+        word &= word >> np.uint64(step)
+    return found
 
 
 @compiled

@@ -13,8 +13,8 @@ import numpy.typing as npt
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, to_grey, to_uint8
 from glyphwire_filters.core.region import Region, RegionArray
-from glyphwire_filters.region.feature_table import areas
 from glyphwire_filters.region.blobs import split_region_into_blobs
+from glyphwire_filters.region.feature_table import areas
 from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput
 from glyphwire_filters.region.morphology import dilate_region, erode_region
 from glyphwire_filters.region.packed import PackedRegion
@@ -128,7 +128,7 @@ def _ink_blobs(depth: Image, edges: Region, stroke: float) -> Region:
     return region_union_of_array(blobs.take(np.flatnonzero(is_ink | is_dot)))
 
 
-def _spread(cells: npt.NDArray[np.float32]) -> npt.NDArray[np.float32]:
+def _spread(cells: Image) -> Image:
     """The local means of (weighted sum, weight) cells. Where there is little weight, coarser cells fill in."""
     if cells.shape[:2] == (1, 1):
         return cells[..., 0] / np.maximum(cells[..., 1], 1e-9)

@@ -43,6 +43,8 @@ def field_masks(
     masks_alignment: Alignment = None,
 ) -> FieldMasksOutputs:
     """Hold a drawn mask for each field of a card or form. A filter wired to the masks runs once for each field."""
+    if not all(isinstance(mask, Mask) for mask in masks):
+        raise FilterError("a field is a drawn mask with a name, and cannot be a region", "masks")
     names = [mask.name or f"field{number}" for number, mask in enumerate(masks, 1)]
     if len(set(names)) < len(names):
         raise FilterError(f"two fields are called {max(names, key=names.count)!r}: rename one", "masks")

@@ -10,7 +10,7 @@ from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Hint, Range
 from glyphwire_filters.image.select_threshold import select_threshold_value
 from glyphwire_filters.region.blobs import blobs_touching
-from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order, in_range
+from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order, finite, in_range
 
 
 @filter("ThresholdToRegion", keywords=("binarise", "binarize", "segment", "otsu", "dark", "bright", "mask"))
@@ -39,7 +39,9 @@ def threshold_to_region_hysteresis(
     roi_alignment: RoiAlignment = None,
     min_value: Annotated[float | None, Hint.GREY_LEVEL, "The darkest value that is sure. Auto: no limit."] = None,
     max_value: Annotated[float | None, Hint.GREY_LEVEL, "The brightest value that is sure. Auto: no limit."] = None,
-    hysteresis: Annotated[float, Range(0), "How far outside the range a pixel joined to a sure one may be."] = 20.0,
+    hysteresis: Annotated[
+        float | None, Range(0), "How far outside the range a joined pixel may be. Auto: a tenth of the contrast."
+    ] = None,
 ) -> Region:
     """Find the pixels in a range, and the fainter ones that are joined to them.
 
@@ -49,6 +51,8 @@ def threshold_to_region_hysteresis(
     masked = MaskedImage(image, roi, roi_alignment)
     grey = to_grey(masked.pixels)
     min_value, max_value = _chosen_range(masked, grey, min_value, max_value)
+    if hysteresis is None:
+        hysteresis = float(np.ptp(finite(grey))) / 10
     low = None if min_value is None else min_value - hysteresis
     high = None if max_value is None else max_value + hysteresis
     return blobs_touching(masked.region(in_range(grey, low, high)), masked.region(in_range(grey, min_value, max_value)))
