@@ -65,6 +65,7 @@ _ORDINARY = {
     Segment: Segment(Point(4.0, 24.0), Point(76.0, 24.0)),
     Polyline: Polyline.through(BOX.to_rectangle().corners(), closed=True),
 }
+_LEAST_TRAINING = {"inSteps": 1, "inEpochs": 1, "inVariantCount": 2}
 _BEING_MADE = set()
 
 
@@ -96,7 +97,10 @@ def ordinary(port_type):
 
 
 def ordinary_arguments(spec):
-    return [ordinary(port.type) if port.default is REQUIRED else port.default for port in spec.inputs]
+    return [
+        ordinary(port.type) if port.default is REQUIRED else _LEAST_TRAINING.get(port.name, port.default)
+        for port in spec.inputs
+    ]
 
 
 def awkward(port_type):

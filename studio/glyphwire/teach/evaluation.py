@@ -138,7 +138,7 @@ class Evaluation:
             ("Wrong accepts", f"{_share(self.wrong_accepts, self.accepted)} accepted"),
             *([("Could not run", _share(len(self.errors), lines))] if self.errors else []),
             ("Time", f"{self.ms:.2f} ms a picture (median)"),
-            ("Confusions", ", ".join(map(str, self.confusions[:_CONFUSIONS_SHOWN])) or "none"),
+            ("Confusions", " · ".join(map(str, self.confusions[:_CONFUSIONS_SHOWN])) or "none"),
         ]
 
     def to_json(self) -> dict[str, Any]:
