@@ -40,7 +40,6 @@ class Details(QSplitter):
         for part in self._all_parts():
             self.addWidget(part)
             part.hide()
-        self.setStretchFactor(self.indexOf(self.plot), 2)
         self.table.picked.connect(self.picked)
         self.plot.picked.connect(lambda index: self.picked.emit(frozenset({index})))
         self.reading.picked.connect(self._pick_characters)
@@ -72,7 +71,11 @@ class Details(QSplitter):
             self.parts = parts
             for part in self._all_parts():
                 part.setVisible(part in parts)
-            self.setSizes([1000 + 1000 * (part is self.plot) for part in self._all_parts()])
+            self.share_room()
+
+    def share_room(self) -> None:
+        is_wide = self.orientation() == Qt.Orientation.Horizontal
+        self.setSizes([3000 if is_wide and part is self.plot else 1000 for part in self._all_parts()])
 
     def select(self, elements: frozenset[int]) -> None:
         value, first = self._scene.value, min(elements, default=0)

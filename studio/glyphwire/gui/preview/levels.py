@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget, QWidgetAction
 
+from glyphwire.gui.preview.histogram import Histogram
 from glyphwire.gui.preview.pixels import Levels
-from glyphwire.gui.preview.plot import Histogram
 from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.preview.view import PictureView
 from glyphwire.gui.widgets import column, label, row

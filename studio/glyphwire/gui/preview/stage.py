@@ -62,6 +62,7 @@ class Stage(QSplitter):
             self.details.setVisible(has_details)
             self.setOrientation(Qt.Orientation.Vertical if is_line else Qt.Orientation.Horizontal)
             self.details.setOrientation(Qt.Orientation.Vertical if has_picture else Qt.Orientation.Horizontal)
+            self.details.share_room()
             cards = self.details.reading.sizeHint().height()
             self.setSizes([self.height() - cards, cards] if is_line else [6000, 4000])
             self.setStretchFactor(0, 1 if is_line else 0)

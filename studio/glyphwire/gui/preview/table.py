@@ -89,12 +89,12 @@ class _ValueModel(QAbstractTableModel):
         if role == Role.ForegroundRole:
             is_refused = getattr(self.elements[element], "accepted", True) is False
             return colours().faint if value is None else colours().error if is_refused else None
-        return _alignment(None if self._row_names else value)
+        return self._alignment(value)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         is_column = orientation == Qt.Orientation.Horizontal
         if role == Role.TextAlignmentRole and is_column and self.elements:
-            return _alignment(self.cell(0, section))
+            return self._alignment(self.cell(0, section))
         if role != Role.DisplayRole:
             return None
         if is_column:
@@ -109,10 +109,12 @@ class _ValueModel(QAbstractTableModel):
             self.order = sorted(self.order, key=lambda row: sort_key(self.cell(row, column)), reverse=is_descending)
         self.endResetModel()
 
-
-def _alignment(value: Any) -> Qt.AlignmentFlag:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    return Qt.AlignmentFlag.AlignVCenter | (Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft)
+    def _alignment(self, value: Any) -> Qt.AlignmentFlag:
+        """Numbers line up on the right, unless that would put them far from their row's name."""
+        is_number = isinstance(value, int | float) and not isinstance(value, bool) and len(self._columns) > 1
+        return Qt.AlignmentFlag.AlignVCenter | (
+            Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
+        )
 
 
 class ValueTable(QTableView):

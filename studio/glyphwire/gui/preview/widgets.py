@@ -59,6 +59,7 @@ def plain_table(table: QTableView) -> None:
     table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
     table.verticalHeader().setHighlightSections(False)
+    table.verticalHeader().setStyleSheet("QHeaderView::section { border: none; }")
     header = table.horizontalHeader()
     header.setHighlightSections(False)
     header.setResizeContentsPrecision(40)

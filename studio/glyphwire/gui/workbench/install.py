@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from glyphwire.gui.session import Session
@@ -15,9 +16,23 @@ if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
 
 
+class _WhenClosed(QObject):
+    def __init__(self, window: QWidget, slot: Callable[[], None]) -> None:
+        super().__init__(window)
+        self._slot = slot
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():
+            self._slot()
+        return False
+
+
 def install(window: "StudioWindow") -> None:
     filmstrip = Filmstrip(window.session)
     dock = window.add_dock("filmstrip", "Filmstrip", filmstrip, "bottom")
+    dock.setTitleBarWidget(filmstrip.bar)  # Height is scarce, and the bar can be dragged by just as well.
+    _WhenClosed(window, filmstrip.close_work)
 
     def run_all() -> None:
         dock.show()

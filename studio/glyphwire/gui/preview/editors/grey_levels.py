@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from glyphwire.gui.preview.editors.input_editor import parameter_value
 from glyphwire.gui.preview.figures import is_picture
-from glyphwire.gui.preview.plot import Histogram
+from glyphwire.gui.preview.histogram import Histogram
 from glyphwire.gui.preview.scene import first_of, picture_before, value_at
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, label
@@ -14,6 +14,7 @@ from glyphwire.project.model import Address
 from glyphwire_filters.core.image import to_grey
 from glyphwire_filters.core.spec import Hint, Port
 from glyphwire_filters.core.types import INTEGER
+from glyphwire_filters.image.parts import grey_pixels
 
 
 def grey_level_editor(session: Session, node_id: str) -> "GreyLevelEditor | None":
@@ -27,7 +28,8 @@ class GreyLevelEditor(QWidget):
         super().__init__()
         self._session, self._node_id = session, node_id
         self._ports = {port.name: port for port in ports}
-        self._counted: Any = None
+        self._counted: tuple[Any, Any, Any] = None, None, None
+        self._places: dict[str, float] = {}
         self.histogram, self._caption = Histogram(), label(role="muted", wrap=True)
         column(self, self.histogram, self._caption, spacing=0)
         self.histogram.dragged.connect(self._drag)
@@ -40,29 +42,45 @@ class GreyLevelEditor(QWidget):
         session, histogram = self._session, self.histogram
         if self._node_id not in session.checked_body.nodes:
             return
-        results = session.results
-        picture = results and first_of(value_at(results, picture_before(results, self._node_id)))
-        if is_picture(picture) and picture is not self._counted:
-            self._counted = picture
-            histogram.show_image(to_grey(picture))
-        addresses = [Address(self._node_id, port) for port in self._ports]
-        free = {at.port: parameter_value(session, at) for at in addresses if at not in session.checked_body.wires}
-        histogram.setVisible(is_picture(picture) and bool(free))
+        has_picture = self._count_pixels()
+        levels, free = {}, []
+        for address in (Address(self._node_id, name) for name in self._ports):
+            if address in session.checked_body.wires:
+                levels[address.port] = first_of(session.value(address))
+            else:
+                levels[address.port] = parameter_value(session, address)
+                free.append(address.port)
+        histogram.setVisible(has_picture and bool(free))
         self._caption.setVisible(bool(free))
         self._caption.setText(
-            f"Drag to set {' and '.join(free)}." if is_picture(picture) else "Wire a picture to see its histogram."
+            f"Drag to set {' and '.join(free)}." if has_picture else "A picture's histogram will show here."
         )
         # A limit on Auto waits at its end of the scale.
-        ends = {name: histogram.low if name.startswith("inMin") else histogram.high for name in free}
-        marks = {name: ends[name] if level is None else level for name, level in free.items()}
-        histogram.idle = frozenset(name for name, level in free.items() if level is None)
-        is_range = len(marks) == 2 and len(histogram.idle) < 2
-        histogram.set_marks(marks, (min(marks.values()), max(marks.values())) if is_range else None)
+        ends = {name: histogram.low if name.startswith("inMin") else histogram.high for name in levels}
+        self._places = {name: ends[name] if level is None else level for name, level in levels.items()}
+        histogram.idle = frozenset(name for name, level in levels.items() if level is None)
+        is_range = len(levels) == 2 and len(histogram.idle) < 2
+        band = min(self._places.values()), max(self._places.values())
+        histogram.set_marks({name: self._places[name] for name in free}, band if is_range else None)
+
+    def _count_pixels(self) -> bool:
+        """Those under the node's mask, since only they are thresholded. False if there is no picture."""
+        session, results = self._session, self._session.results
+        picture = results and first_of(value_at(results, picture_before(results, self._node_id)))
+        roi, alignment = (first_of(session.value(Address(self._node_id, port))) for port in ("inRoi", "inRoiAlignment"))
+        if not is_picture(picture):
+            return False
+        is_known = picture is self._counted[0] and (roi, alignment) == self._counted[1:]
+        if not is_known and not (session.stale and self._counted[0] is not None):
+            self._counted = picture, roi, alignment
+            grey = to_grey(picture)
+            self.histogram.show_image(grey, None if roi is None else grey_pixels(grey, roi, alignment))
+        return True
 
     def _drag(self, name: str, level: float) -> None:
-        port, marks = self._ports[name], self.histogram.marks
-        lower, upper = list(marks)[: list(marks).index(name)], list(marks)[list(marks).index(name) + 1 :]
-        level = min([max([level, *(marks[other] for other in lower)]), *(marks[other] for other in upper)])
+        """A limit stops at its neighbours."""
+        port, places, position = self._ports[name], list(self._places.values()), list(self._places).index(name)
+        level = min([max([level, *places[:position]]), *places[position + 1 :]])
         if port.range is None or level in port.range:
             address = Address(self._node_id, name)
             self._session.set_parameter(address, round(level) if port.type == INTEGER else level, merge_key=address)

@@ -248,8 +248,8 @@ class ShapeEditor(QObject):
         kept = self.items if self.kind.holds_many else ()
         # A field's shapes stay together, as they will be when the project gives them back.
         place = max((index + 1 for index, other in enumerate(kept) if other.field == item.field), default=len(kept))
-        self.active, self.corner = place, None
         self.take(self.tool if self.tool and self.tool.gesture == Gesture.STROKE else None)
+        self.active, self.corner = place, None
         self.commit((*kept[:place], item, *kept[place:]), "Draw")
 
     # The keys.
@@ -298,7 +298,7 @@ class ShapeEditor(QObject):
         items = () if drawn and not self.kind.holds_many else self.items
         self._painter.look(painter, viewport, self.alignment)
         if self.kind.is_mask:
-            self._painter.paint_cover(items, drawn)
+            self._painter.paint_cover(items, drawn, self._view.frame)
         self._painter.paint_shapes(items, None if self.tool else self.active, drawn, self.kind.has_fields)
         self._painter.paint_handles(self._handles(), self.corner)
         if self.tool and self.tool.gesture == Gesture.STROKE and self._mouse and self._view.underMouse():

@@ -42,9 +42,9 @@ class SketchPainter:
     def _on_screen(self, points: npt.ArrayLike) -> Points:
         return self._viewport.to_screen(self._alignment.to_picture(points))
 
-    def paint_cover(self, items: Sequence[Item], drawn: Item | None) -> None:
+    def paint_cover(self, items: Sequence[Item], drawn: Item | None, frame: Points | None) -> None:
         """The mask is made at the screen's size, and a stroke adds only itself to what is kept of the rest."""
-        if not items and not drawn:
+        if frame is None or not (items or drawn):
             return
         field = drawn.field if drawn else None
         key = items, field, self._screen, self._alignment
@@ -63,7 +63,9 @@ class SketchPainter:
             self._fill(own, drawn.shape)
         cover = others | own
         edge = cover - cv2.erode(cover, np.ones((3, 3), np.uint8))
+        self._painter.setClipRect(QRectF(*(QPointF(x, y) for x, y in self._viewport.to_screen(frame))))
         draw_indexed(self._painter, self._viewport, cover + edge, _COVER)
+        self._painter.setClipping(False)
 
     def _fill(self, cover: Cover, shape: MaskShape) -> None:
         line = self._screen.to_screen(self._alignment.to_picture(outline(shape))) - 0.5

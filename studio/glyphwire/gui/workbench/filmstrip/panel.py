@@ -21,7 +21,7 @@ from glyphwire.engine.batch import Status
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.widgets import Index, Placeholder, StatusLine, bar, menu_button, plain_table, tool_button
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import add_item, column
+from glyphwire.gui.widgets import add_item, column, label
 from glyphwire.gui.workbench.filmstrip import commands, expectations
 from glyphwire.gui.workbench.filmstrip.sample_model import FILTERS, SampleModel
 from glyphwire.gui.workbench.filmstrip.strip import Strip
@@ -55,7 +55,8 @@ class Filmstrip(QWidget):
         for view in (self.strip, self.table):
             view.installEventFilter(self)
             view.doubleClicked.connect(self.edit_expected)
-        column(self, self._bar(), self._pages, spacing=0)
+        self.bar = self._bar()
+        column(self, self.bar, self._pages, spacing=0)
         self.selection.currentChanged.connect(self._show_sample)
         self.model.modelReset.connect(self._follow_sample)
         self.trials.changed.connect(self._refresh)
@@ -91,7 +92,12 @@ class Filmstrip(QWidget):
             *(self.run, self.stop, self.record, self.progress, self.summary),
             *(self.filter, self.search, self.as_table, self.export),
         )
-        return bar(menu_button("add", "Add sample pictures", adding), *self._need_samples, stretch=self.summary)
+        return bar(
+            label(" Filmstrip  "),
+            menu_button("add", "Add sample pictures", adding),
+            *self._need_samples,
+            stretch=self.summary,
+        )
 
     def _fill_menu(self, menu: QMenu) -> None:
         menu.clear()

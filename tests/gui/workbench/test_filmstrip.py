@@ -1,0 +1,132 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QDialogButtonBox
+
+from glyphwire.gui.workbench.filmstrip.expectations import ExpectedDialog
+from glyphwire.gui.workbench.filmstrip.panel import Filmstrip
+from glyphwire.project.model import Address
+from tests.gui.driving import answering, choose_from_menu, click, press, settle, type_into, wait_for
+from tests.gui.preview.bench import open_project, squares
+
+NODES = {"bright": ("ThresholdToRegion", {"inMinValue": 100}), "blobs": "SplitRegionIntoBlobs", "size": "ArraySize"}
+WIRES = {
+    "bright.inImage": "inputs.image",
+    "blobs.inRegion": "bright.outRegion",
+    "size.inArray": "blobs.outBlobs",
+    "outputs.count": "size.outSize",
+}
+PICTURES = [squares(), squares((200, 120, 200)), squares((200, 40, 40))]
+
+
+@pytest.fixture
+def film(studio):
+    return studio.findChild(Filmstrip)
+
+
+def column(film, title):
+    wait_for(lambda: not film.trials.is_busy)
+    return [film.model.index(row, film.model.titles.index(title)).data() for row in range(film.model.rowCount())]
+
+
+def click_sample(film, row):
+    click(film.strip.viewport(), film.strip.visualRect(film.model.index(row, 0)).center())
+    film.strip.setFocus()
+
+
+def from_menu(film, item):
+    film.record.menu().popup(QPoint())
+    choose_from_menu(item)
+
+
+def test_an_edit_that_breaks_a_sample_is_flagged_and_the_command_line_agrees(studio, film, tmp_path):
+    path = open_project(studio, tmp_path, NODES, WIRES, PICTURES)
+    from_menu(film, "Record All That Have None (3)")
+    assert column(film, "Status") == ["ok"] * 3
+    assert [sample.expected for sample in studio.session.project.samples] == [{"count": 3}, {"count": 3}, {"count": 1}]
+
+    studio.session.select(["bright"])
+    type_into(studio.properties.page.editors["inMinValue"].inner.box, "150")
+    assert column(film, "Status") == ["ok", "failed, broken", "ok"]
+    assert film.summary.text() == "1 broken · 2 ok · 1 failed"
+
+    press(studio, "Ctrl+S")
+    run = subprocess.run(
+        [sys.executable, "-m", "glyphwire", "run", path, "--jobs", "1"], capture_output=True, text=True
+    )
+    rows = [json.loads(line) for line in run.stdout.splitlines()]
+    assert [row["status"] for row in rows] == ["ok", "failed", "ok"]
+    assert rows[1]["error"] == column(film, "Remark")[1] == "count: expected 3, got 2"
+
+    press(studio, "Ctrl+Z")
+    assert column(film, "Status") == ["ok", "ok, fixed", "ok"]
+
+
+def test_samples_are_stepped_through_and_removed(studio, film, tmp_path):
+    open_project(studio, tmp_path, NODES, WIRES, PICTURES)
+    click_sample(film, 1)
+    press(studio, "PgDown")
+    settle(studio.session)
+    assert studio.session.value(Address("size", "outSize")) == 1
+    studio.session.select(["size"])
+    press(studio, "Del")
+    assert column(film, "Picture") == ["0.png", "1.png"]
+    assert "size" in studio.session.body.nodes and (tmp_path / "2.png").exists()
+
+
+def test_results_are_sorted_filtered_and_exported_as_shown(studio, film, tmp_path):
+    open_project(studio, tmp_path, NODES, WIRES, [*PICTURES, squares()], [{"count": 3}, {"count": 9}, {"count": 9}])
+    (tmp_path / "3.png").write_bytes(b"not a picture")
+    wait_for(lambda: not film.trials.is_busy)
+    click(film.run)
+    click(film.as_table)
+    assert column(film, "Status") == ["ok", "failed", "failed", "error"]
+    header = film.table.horizontalHeader()
+    click(header.viewport(), QPoint(header.sectionViewportPosition(2) + 10, 5))
+    film.filter.setCurrentText("Not ok")
+    assert column(film, "Picture") == ["2.png", "1.png", "3.png"]
+    type_into(film.search, "EXPECTED 9")
+    with answering(str(tmp_path / "results.csv")):
+        click(film.export)
+    rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
+    assert [(row["status"], row["count"]) for row in rows] == [("failed", "1"), ("failed", "3")]
+
+
+def test_the_right_answer_can_be_typed(studio, film, tmp_path):
+    open_project(studio, tmp_path, NODES, WIRES, PICTURES)
+    from_menu(film, "Type the Expected Outputs")
+    dialog = studio.findChild(ExpectedDialog)
+    type_into(dialog.rows["count"][1], "four", enter=False)
+    click(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok))
+    assert "count" in dialog.fault.text()
+    type_into(dialog.rows["count"][1], "4")
+    assert column(film, "Remark") == ["count: expected 4, got 3", "", ""]
+
+
+def test_only_run_all_runs_filters_with_effects(studio, film, tmp_path):
+    nodes = {**NODES, "save": ("SaveImage", {"inFile": "copy.png"})}
+    open_project(studio, tmp_path, nodes, {**WIRES, "save.inImage": "inputs.image"}, PICTURES[:1], [{"count": 3}])
+    assert column(film, "Status") == ["ok"]
+    assert not (tmp_path / "copy.png").exists()
+    click(film.run)
+    wait_for((tmp_path / "copy.png").exists)
+
+
+def test_a_long_run_shows_its_progress_and_stops(studio, film, tmp_path):
+    open_project(studio, tmp_path, NODES, WIRES, PICTURES)
+    studio.session.add_samples(tmp_path / f"missing{number}.png" for number in range(20_000))
+    click(film.run)
+    wait_for(lambda: film.progress.value() > 0)
+    click(film.stop)
+    assert film.run.isVisible()
+    assert 0 < len(film.trials.by_file) < 20_000
+
+
+def test_a_project_with_a_problem_says_why_it_cannot_run(studio, film, tmp_path):
+    open_project(studio, tmp_path, {**NODES, "loose": "RegionArea"}, WIRES, PICTURES)
+    click(film.run)
+    assert film.summary.text().startswith("Cannot run") and "loose" in film.summary.text()
