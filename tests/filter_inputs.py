@@ -22,7 +22,7 @@ from glyphwire_filters.core import (
 )
 from glyphwire_filters.core.registry import filter_names, find_filter
 from glyphwire_filters.core.spec import REQUIRED
-from glyphwire_filters.core.types import IMAGE, ArrayOf, Scalar, Variable, definite, fields_of, is_enum
+from glyphwire_filters.core.types import ArrayOf, Scalar, Variable, definite, fields_of, is_enum
 
 HEIGHT, WIDTH = 48, 80
 GREY = cv2.putText(np.full((HEIGHT, WIDTH), 210, np.uint8), "47", (16, 38), cv2.FONT_HERSHEY_SIMPLEX, 1.1, 30, 3)
@@ -48,6 +48,17 @@ REGIONS = {
     "an empty region": Region.empty(WIDTH, HEIGHT),
     "a one-pixel region": Region.from_mask(np.ones((1, 1))),
     "a full region": Region.from_mask(np.ones_like(INK)),
+}
+_DOT = Point(5.0, 5.0)
+_AWKWARD = {
+    np.ndarray: PICTURES,
+    Region: REGIONS,
+    Mask: {**REGIONS, "an empty mask": Mask()},
+    Box: {"an empty box": Box(0, 0, 0, 0), "a box outside": Box(500, 500, 9, 9)},
+    Rectangle: {"an empty rectangle": Rectangle(_DOT, 0, 0), "a rectangle outside": Rectangle(Point(500, 500), 9, 9)},
+    Circle: {"an empty circle": Circle(_DOT, 0)},
+    Segment: {"a segment of no length": Segment(_DOT, _DOT)},
+    Polyline: {"an empty path": Polyline(()), "a path of no length": Polyline((_DOT,) * 4, closed=True)},
 }
 _ORDINARY = {
     bool: True,
@@ -109,9 +120,7 @@ def awkward(port_type):
     if isinstance(port_type, ArrayOf):
         of_one = {f"an array of {name}": [value] * 2 for name, value in awkward(port_type.inner).items()}
         return {"an empty array": [], **of_one}
-    return {IMAGE: PICTURES, Scalar(Region): REGIONS, Scalar(Mask): {**REGIONS, "an empty mask": Mask()}}.get(
-        port_type, {}
-    )
+    return _AWKWARD.get(getattr(port_type, "cls", None), {})
 
 
 def call(spec, arguments):
