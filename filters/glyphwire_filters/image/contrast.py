@@ -34,21 +34,20 @@ def normalize_image(
 ) -> Image:
     """Stretch the values that a picture uses over the whole grey scale. A flat picture stays as it is."""
     new = new_minimum, full_scale(image) if new_maximum is None else new_maximum
+    saturates = saturate_darkest_fraction or saturate_brightest_fraction
+    # OpenCV would make a flat picture black. A first row that varies is quick proof that it is not flat.
+    if roi is None and not saturates and image.dtype.kind != "f" and new[0] <= new[1] and np.ptp(image[0]):
+        return cv2.normalize(image, None, *new, cv2.NORM_MINMAX)
     pixels = masked_pixels(image, roi, roi_alignment)
     pixels = finite_pixels(pixels.reshape(len(pixels), -1))
     if not pixels.size:
         return image
-    saturates = saturate_darkest_fraction or saturate_brightest_fraction
     if saturates:
         low, high = _quantiles(pixels, saturate_darkest_fraction, saturate_brightest_fraction)
     else:
         low, high = cv2.minMaxLoc(pixels)[:2]
     if low == high:
         return image
-    if image.dtype == np.uint8 and new == (0, 255) and roi is None and not saturates:
-        # No value falls below 0, so the faster scaling, which would fold such values, will do.
-        gain = 255 / (high - low)
-        return cv2.convertScaleAbs(image, alpha=gain, beta=-low * gain)
     return in_roi(lambda part: stretched(part, (low, high), new), roi, roi_alignment, image)
 
 

@@ -30,7 +30,7 @@ def fourier_transform(
     image: Image,
     margin: Annotated[
         int, Range(0, 2000), "Mirrored round the picture, so that filtering does not mix opposite edges."
-    ] = 64,
+    ] = 48,
 ) -> Spectrum:
     """Take a picture's brightness apart into waves, to filter them by length."""
     import scipy.fft

@@ -70,8 +70,9 @@ def _border_mask(grey: Image, limit: float, radius: int, print_contrast: float) 
 
 def _holds_print(grey: Image, band: np.ndarray, gap: int, contrast: float) -> bool:
     # Closing takes in bright letters; erosion leaves out the band's own edge.
-    closed = close_image(np.pad(band.view(np.uint8), gap), radius_x=gap)
-    inside = cv2.erode(closed, None, iterations=2 * _SOFT_EDGE)[gap:-gap, gap:-gap]
+    margin = gap + 1
+    closed = close_image(np.pad(band.view(np.uint8), margin), radius_x=gap)
+    inside = cv2.erode(closed, None, iterations=2 * _SOFT_EDGE)[margin:-margin, margin:-margin]
     calm = cv2.blur(grey, (3, 3))  # Grain and JPEG ripples are no print.
     edges = np.count_nonzero(inside.view(bool) & (gradient_image_morphological(calm) > contrast))
     return bool(edges > _MOST_PRINT * cv2.countNonZero(inside))

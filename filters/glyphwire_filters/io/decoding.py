@@ -127,7 +127,7 @@ def _pillow_pixels(picture: PIL.Image.Image) -> Image:
     rows = _PIXELS_PER_BAND // width + 1  # Handed over whole, the picture would be in memory four times.
     for top in range(0, height, rows):
         band = picture.crop((0, top, width, min(top + rows, height)))
-        pixels[top : top + rows] = band if band.mode == mode else band.convert(mode)
+        pixels[top : top + rows] = np.asarray(band if band.mode == mode else band.convert(mode))
     return flatten(pixels) if mode.endswith("A") else pixels
 
 

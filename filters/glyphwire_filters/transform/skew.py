@@ -21,7 +21,8 @@ _WORKING_PIXELS = 2_000_000
 _LEAST_CONTRAST = 6  # Grey levels from the local mean. Fainter marks are the grain of blank paper.
 _LARGEST_GRAIN = 10  # Pixels.
 _LARGEST_CHARACTER = 15  # In usual character sizes. Larger blobs are borders, rules and photographs.
-_MOST_VOTERS, _MOST_INK_POINTS = 20_000, 150_000
+_MOST_VOTERS = 20_000
+_PIXELS_PER_INK_POINT = 14  # Dense print is thinned out to this, to bound time and memory.
 _LEAST_PEAK = 2.5  # How far the best angle must stand above the usual one.
 _BINS_PER_PIXEL = 4
 _PROFILE_BLUR = 1.2  # Pixels. With less, the pixel grid itself would look like lines at 0°.
@@ -48,7 +49,8 @@ def detect_skew_angle(
     sharpest, so columns whose lines are not level with each other do not bias it.
     """
     region = None if roi is None else roi_region(roi, roi_alignment, image.shape[1], image.shape[0])
-    ink = _find_ink(to_grey(image), region)
+    strength = _print_strength(to_grey(image), region)
+    ink = _find_ink(*strength) if strength else None
     if ink is None or (rough := _hough_angle(ink, max_angle)) is None:
         return None
     return _refined(ink, *rough)
@@ -67,7 +69,8 @@ def deskew_image(
     return rotate_image(image, -(tilt or 0.0), size_mode, interpolation=interpolation, border_value=border_value)
 
 
-def _find_ink(grey: Image, region: Region | None) -> _Ink | None:
+def _print_strength(grey: Image, region: Region | None) -> tuple[Image, bool] | None:
+    """At working size: how far each pixel is from the paper towards the print, and whether that side is clear."""
     inside = None
     if region is not None:
         if (box := region.box) is None:
@@ -86,6 +89,10 @@ def _find_ink(grey: Image, region: Region | None) -> _Ink | None:
         darker, brighter = darker * inside, brighter * inside
     # Print is rarer than paper, so it lies further from the mean.
     opposite, strength = sorted((darker, brighter), key=cv2.norm)
+    return strength, cv2.norm(strength) > 1.1 * cv2.norm(opposite)
+
+
+def _find_ink(strength: Image, is_one_sided: bool) -> _Ink | None:
     level = max(cv2.threshold(strength, 0, 1, cv2.THRESH_OTSU)[0], _LEAST_CONTRAST)
     count, labels, stats, _ = cv2.connectedComponentsWithStats((strength > level).view(np.uint8))
     if count < 2:
@@ -94,7 +101,7 @@ def _find_ink(grey: Image, region: Region | None) -> _Ink | None:
     size = float(
         heights[np.searchsorted(heights.cumsum(), heights.sum() / 2)]
     )  # A median in which specks weigh little.
-    if size < _LARGEST_GRAIN and cv2.norm(strength) < 1.1 * cv2.norm(opposite):
+    if size < _LARGEST_GRAIN and not is_one_sided:
         return None  # Specks that are as often bright as dark are noise.
     is_print = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) <= _LARGEST_CHARACTER * size
     is_print[0] = False
@@ -134,7 +141,7 @@ def _hough_angle(ink: _Ink, max_angle: float) -> tuple[float, float] | None:
 
 
 def _refined(ink: _Ink, rough: float, step: float) -> float:
-    x, y = _pixels_of(cv2.dilate(ink.mask, None), _MOST_INK_POINTS)
+    x, y = _pixels_of(cv2.dilate(ink.mask, None), max(ink.mask.size // _PIXELS_PER_INK_POINT, _MOST_VOTERS))
     weights = ink.strength[y, x].astype(np.float64)
     reach = max(2 * step, 0.5)
     x, y, starts = _stacked_lines(x, y, rough, reach, ink.character_size)
