@@ -44,3 +44,11 @@ def test_faint_print_beside_a_black_rule_is_kept():
     page, ink = spoiled_page(Damage(ink=0.3))
     page[:, 10:12] = page[:, -12:-10] = page[125:127] = page[-6:-4] = 0
     assert np.asarray(threshold_to_region_page(page))[ink].mean() > 0.9
+
+
+def test_punched_holes_and_a_black_surround_do_not_hide_faint_print():
+    page, ink = spoiled_page(Damage(ink=0.25))
+    for y in (120, 300):
+        cv2.circle(page, (720, y), 25, (5, 5, 5), -1)
+    found = np.asarray(threshold_to_region_page(np.pad(page, ((40, 40), (40, 40), (0, 0)), constant_values=8)))
+    assert f_measure(found[:, :725], np.pad(ink, 40)[:, :725]) > 0.88

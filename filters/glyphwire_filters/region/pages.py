@@ -25,6 +25,7 @@ _WORKING_STROKE = 7.0  # Pixels. Wider strokes are shrunk to this.
 _SMALLEST_SIDE = 64  # Pixels. A smaller picture is not shrunk.
 _PAPER_LEVEL = 220  # Of a page divided by its paper; it leaves room for brighter grain.
 _PAPER_REACH, _HEADING_REACH = 2, 10  # Stroke widths: half the width of the thickest ink, and of the thickest heading.
+_BLACK, _STEP = 0.12, 0.65  # Of the brightest paper, and of the paper two pixels away.
 _HEADING_CONTRAST = 1.3  # Times a strong edge's slope, which makes it about a third of the contrast of ink.
 _HEADING_DARKNESS = 0.2  # Of the paper's brightness. A heading needs only the lesser of these two contrasts.
 _HEADING_SHARPNESS = 0.33  # Slope over contrast.
@@ -68,7 +69,7 @@ def _at_working_size(full_size: Image) -> tuple[Image, StrokeEdges, float]:
     while True:
         edges = StrokeEdges(_blurred(page, _SURVEY_BLUR))
         # Without edges, look again at half the size; but only once, as in the end mere shading would have edges.
-        stroke = edges.stroke_width() or _WORKING_STROKE * (2 if page is full_size else 1)
+        stroke = edges.stroke_width() or _WORKING_STROKE * (2 if page is full_size and not edges.strong.area else 1)
         scale = max(_WORKING_STROKE / stroke, 0.5)
         if scale > 0.8 or min(page.shape) < _SMALLEST_SIDE:
             return page, edges, min(stroke, 4 * _WORKING_STROKE)
@@ -104,7 +105,8 @@ def _ink(page: Image, paper: Image, stroke: float) -> tuple[Region, Image]:
     from glyphwire_filters.region import threshold_loops
 
     thinness = min(stroke / 5, 1)
-    edges = StrokeEdges(cv2.divide(_blurred(page, _EDGE_BLUR * thinness), paper, scale=_PAPER_LEVEL))
+    off_page = _off_page(paper)
+    edges = StrokeEdges(_flattened(page, _EDGE_BLUR * thinness, paper, off_page))
     outlines = region_union(edges.strong, region_union_of_array(edges.faint(stroke)))
     # An edge's own pixels count as ink, so its level is taken a little way up its slope; less so for hairlines.
     levels = cv2.addWeighted(edges.picture, 1, edges.slope, _OUTWARD * min(stroke / 2.5 - 1, 1), 0)
@@ -112,8 +114,22 @@ def _ink(page: Image, paper: Image, stroke: float) -> tuple[Region, Image]:
     del edges, levels
     threshold = cv2.resize(cv2.convertScaleAbs(_spread(cells)), page.shape[::-1])
     del cells
-    depth = cv2.subtract(threshold, cv2.divide(_blurred(page, _INK_BLUR * thinness), paper, scale=_PAPER_LEVEL))
+    depth = cv2.subtract(threshold, _flattened(page, _INK_BLUR * thinness, paper, off_page))
     return _ink_blobs(depth, outlines, stroke), threshold
+
+
+def _off_page(paper: Image) -> Region:
+    """Black surroundings, and the steps down to them. Dividing by such paper would make ink of noise and blur."""
+    square = np.ones((5, 5), np.uint8)
+    darkest, limit = cv2.erode(paper, square), cv2.convertScaleAbs(cv2.dilate(paper, square), alpha=_STEP)
+    return PackedRegion.from_mask(darkest < limit.clip(int(_BLACK * paper.max()), out=limit))
+
+
+def _flattened(page: Image, blur: float, paper: Image, off_page: Region) -> Image:
+    flat = cv2.divide(_blurred(page, blur), paper, scale=_PAPER_LEVEL)
+    if off_page.area:
+        flat[np.asarray(off_page)] = _PAPER_LEVEL
+    return flat
 
 
 def _ink_blobs(depth: Image, edges: Region, stroke: float) -> Region:

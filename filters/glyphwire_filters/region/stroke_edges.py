@@ -18,6 +18,7 @@ _BAND_ROWS = 64
 _HYSTERESIS = 0.6  # An edge is followed while it has this share of the slope that starts one.
 
 _STRONG_OVER_GRAIN = 6
+_USUAL_SHARE = 0.8  # Of the crests. The rest count as no steeper than these.
 _STRONG_AT_MOST = 0.65  # Of the usual slope of ink's edges.
 
 _FAINT_OVER_GRAIN = 4.5
@@ -110,6 +111,8 @@ def _least_slope_of_ink(crests: npt.NDArray[np.float64]) -> float:
     if not (weights := crests * levels).any():
         return 0
     sample = np.repeat(levels, np.rint(weights * 10_000 / weights.sum()).astype(int))
+    # A few black things, such as punched holes, must not become a class of their own.
+    sample = np.minimum(sample, sample[int(_USUAL_SHARE * len(sample))])
     split = select_threshold_value(sample[None]) or 0
     # On a clean page all crests are ink, and Otsu would split those.
     return min(split, _STRONG_AT_MOST * float(sample[sample > split].mean()))
