@@ -66,6 +66,7 @@ def evaluate(*expressions):
         ("missing ?? 0 > 1", "Bool", False),
         ("present ?? x", "Real", 3.0),
         ("n if false else Nil", "Integer?", None),
+        ("gaps == Nil", "BoolArray", [False, True, False]),
         ("gaps ?? 0", "IntegerArray", [1, 0, 3]),
         ("gaps * x", "Real?Array", [2.5, None, 7.5]),
         ("(n > 9 ? areas : Nil) ?? []", "IntegerArray", []),

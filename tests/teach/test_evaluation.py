@@ -1,3 +1,5 @@
+import copy
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -92,6 +94,15 @@ def test_it_reports_progress_and_can_be_stopped(files):
     program, labels = glyphwire.load(files[0]), read_labels(files[1])
     found = evaluate(program, labels, lambda *step: steps.append(step), lambda: len(steps) == 2)
     assert (steps, len(found.results)) == ([(1, 3), (2, 3)], 2)
+
+
+def test_an_endless_loop_can_be_stopped(files):
+    endless = copy.deepcopy(PROJECT)
+    endless["graphs"]["Main"]["kind"] = "task"
+    endless["graphs"]["Main"]["body"]["nodes"]["loop"] = {"filter": "LoopWhile", "parameters": {"inCondition": True}}
+    files[0].write_text(json.dumps(endless))
+    asked = itertools.count()
+    assert evaluate(glyphwire.load(files[0]), read_labels(files[1]), should_stop=lambda: next(asked) > 50).results == []
 
 
 def test_the_command_counts_and_reports(files, command, tmp_path):

@@ -57,7 +57,7 @@ class EnumerateImagesOutputs(NamedTuple):
     image: Image
     file: File
     name: Annotated[str, "Without its folder and suffix."]
-    page: Annotated[int, "0 for a file's first page, or its only one."]
+    page_index: Annotated[int, "0 for a file's first page, or its only one."]
 
 
 @filter(

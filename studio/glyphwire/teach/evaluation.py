@@ -1,8 +1,10 @@
 """Compares a project's readings with the true texts."""
 
 import statistics
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from glyphwire.engine.batch import VERDICT_OUTPUT, Row, rows_for
+from glyphwire.engine.errors import Stopped
 from glyphwire.engine.pictures import Picture
 from glyphwire.engine.program import Program
 from glyphwire.project.errors import ProjectError
@@ -190,14 +193,27 @@ def evaluate(
     """
     _check_is_reader(program, text_output)
     results: list[LineResult] = []
-    for label in labels:
-        if should_stop and should_stop():
-            break
-        row = next(rows_for(program, Picture(str(label.file)), settings), None)
-        results.append(_line_result(label, row, text_output))
-        if progress:
-            progress(len(results), len(labels))
+    stop = _StopWhen(should_stop) if should_stop else None
+    with suppress(Stopped):
+        for label in labels:
+            if stop and stop.is_set():
+                break
+            row = next(rows_for(program, Picture(str(label.file)), settings, stop), None)
+            results.append(_line_result(label, row, text_output))
+            if progress:
+                progress(len(results), len(labels))
     return Evaluation(results, ignore_case, ignore_spaces)
+
+
+class _StopWhen(threading.Event):
+    """Lets the engine ask between nodes, so that a picture's own loop can be stopped too."""
+
+    def __init__(self, should_stop: Callable[[], bool]) -> None:
+        super().__init__()
+        self._should_stop = should_stop
+
+    def is_set(self) -> bool:
+        return self._should_stop()
 
 
 def _check_is_reader(program: Program, text_output: str) -> None:

@@ -161,12 +161,16 @@ class Compiler:
             return self._operate("not", [self._compare("in", left, right, span)], span)
         if symbol in ("==", "!="):
             if _NIL in (left.type, right.type):
-                return self._writer.assigned(
-                    f"{left.name} {'is' if symbol == '==' else 'is not'} {right.name}", BOOL, span
-                )
+                return self._nil_test(right if left.type == _NIL else left, "is" if symbol == "==" else "is not", span)
             self._check_choice(left, right, span)
             self._check_choice(right, left, span)
         return self._operate(symbol, [left, right], span)
+
+    def _nil_test(self, value: Value, test: str, span: Span) -> Value:
+        """Where only an array's elements can be Nil, it is they that are meant."""
+        if isinstance(value.type, ArrayOf):
+            return self._writer.for_each([value], [True], lambda each: self._nil_test(each[0], test, span), span)
+        return self._writer.assigned(f"{value.name} {test} None", BOOL, span)
 
     def _check_choice(self, choice: Value, other: Value, span: Span) -> None:
         """A misspelt choice would otherwise just never be equal."""
