@@ -18,7 +18,7 @@ from glyphwire_filters.region.feature_table import areas
 from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput
 from glyphwire_filters.region.morphology import dilate_region, erode_region
 from glyphwire_filters.region.packed import PackedRegion
-from glyphwire_filters.region.sets import region_difference, region_intersection, region_union, region_union_of_array
+from glyphwire_filters.region.sets import region_difference, region_intersection, region_union_of_array
 from glyphwire_filters.region.stroke_edges import StrokeEdges, sum_over
 
 _WORKING_STROKE = 7.0  # Pixels. Wider strokes are shrunk to this.
@@ -68,8 +68,13 @@ def _at_working_size(full_size: Image) -> tuple[Image, StrokeEdges, float]:
     page = full_size
     while True:
         edges = StrokeEdges(_blurred(page, _SURVEY_BLUR))
+        stroke = edges.stroke_width(edges.strong)
+        if (
+            stroke is None or stroke > _WORKING_STROKE
+        ):  # Those may be the edges of holes or borders, beside faint print.
+            stroke = edges.stroke_width(edges.with_faint(_WORKING_STROKE))
         # Without edges, look again at half the size; but only once, as in the end mere shading would have edges.
-        stroke = edges.stroke_width() or _WORKING_STROKE * (2 if page is full_size and not edges.strong.area else 1)
+        stroke = stroke or _WORKING_STROKE * (2 if page is full_size and not edges.strong.area else 1)
         scale = max(_WORKING_STROKE / stroke, 0.5)
         if scale > 0.8 or min(page.shape) < _SMALLEST_SIDE:
             return page, edges, min(stroke, 4 * _WORKING_STROKE)
@@ -107,7 +112,7 @@ def _ink(page: Image, paper: Image, stroke: float) -> tuple[Region, Image]:
     thinness = min(stroke / 5, 1)
     off_page = _off_page(paper)
     edges = StrokeEdges(_flattened(page, _EDGE_BLUR * thinness, paper, off_page))
-    outlines = region_union(edges.strong, region_union_of_array(edges.faint(stroke)))
+    outlines = edges.with_faint(stroke)
     # An edge's own pixels count as ink, so its level is taken a little way up its slope; less so for hairlines.
     levels = cv2.addWeighted(edges.picture, 1, edges.slope, _OUTWARD * min(stroke / 2.5 - 1, 1), 0)
     cells = threshold_loops.sum_in_cells(outlines.runs, levels, edges.slope, _CELL)

@@ -12,6 +12,7 @@ from glyphwire_filters.image.select_threshold import select_threshold_value
 from glyphwire_filters.region.blobs import split_region_into_blobs
 from glyphwire_filters.region.feature_table import areas
 from glyphwire_filters.region.packed import PackedRegion
+from glyphwire_filters.region.sets import region_union, region_union_of_array
 
 _SOBEL_PER_SLOPE = 4  # A slope is a quarter of Sobel's magnitude, so that it fits in a byte.
 _BAND_ROWS = 64
@@ -41,15 +42,15 @@ class StrokeEdges:
     def strong(self) -> Region:
         return self._traced(self.strong_slope)
 
-    def stroke_width(self) -> float | None:
+    def stroke_width(self, edges: Region) -> float | None:
         """The usual distance, along rows and columns, from an edge into ink to the next edge out of it."""
-        layers = np.asarray(self.strong), self.picture, self.slope
+        layers = np.asarray(edges), self.picture, self.slope
         along_rows = _crossings(*(layer[::5] for layer in layers))
         widths = np.concatenate((along_rows, _crossings(*(layer.T[::5] for layer in layers))))
         return float(np.percentile(widths, 40)) if len(widths) else None
 
-    def faint(self, stroke_width: float) -> RegionArray:
-        """Weak edges that are as sharp as the strong ones. Faded ink is; stains and show-through are blurred."""
+    def with_faint(self, stroke_width: float) -> Region:
+        """The strong edges, and weak ones that are as sharp. Faded ink is; stains and show-through are blurred."""
         weak = self._traced(max(_FAINT_SLOPE * self.strong_slope, _FAINT_OVER_GRAIN))
         chains = split_region_into_blobs(weak, min_area=4)
         slopes, lengths = sum_over(chains, self.slope), areas(chains)
@@ -59,7 +60,8 @@ class StrokeEdges:
         strong = RegionArray.of([self.strong])
         sharpness = min(sum_over(strong, self.slope)[0] / max(sum_over(strong, contrast)[0], 1) or 1, _SHARP_ENOUGH)
         is_sharp = slopes >= _FAINT_SHARPNESS * sharpness * sum_over(chains, contrast)
-        return chains.take(np.flatnonzero(is_notable & is_clear & is_sharp))
+        faint = chains.take(np.flatnonzero(is_notable & is_clear & is_sharp))
+        return region_union(self.strong, region_union_of_array(faint))
 
     def _local_grain(self) -> Image:
         medians = cv2.medianBlur(np.maximum(self.slope[::6, ::6], 1), 11)
