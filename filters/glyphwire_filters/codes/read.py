@@ -17,6 +17,7 @@ from glyphwire_filters.core import (
     Point,
     Polyline,
     Rectangle,
+    Region,
     Roi,
     Transform,
     filter,
@@ -130,7 +131,11 @@ def _attempts(
     grey = to_uint8(to_grey(image))
     for view in _views(crop_image(grey, box, margin=_QUIET_ZONE), format):
         codes = [_squared_up(grey, code) if is_bars else code for code, is_bars in _decode(*view)]
-        yield [code for code in codes if region is None or region.patch(Box(*map(int, code.centre), 1, 1)).any()]
+        yield [code for code in codes if region is None or _holds(region, code.centre)]
+
+
+def _holds(region: Region, point: Point) -> bool:
+    return bool(region.patch(Box(int(point.x), int(point.y), 1, 1)).any())
 
 
 def _views(crop: TransformedOutputs, format: CodeFormat) -> Iterator[tuple[Image, list[Transform], CodeFormat]]:

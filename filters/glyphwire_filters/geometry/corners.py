@@ -93,7 +93,7 @@ def find_quadrilateral(
 
 def _candidates(small: Image, min_share: float) -> Iterator[tuple[Points, bool]]:
     """The outlines, at several grey levels and along edges, that have four sides with contrast across each."""
-    levels = np.linspace(*np.quantile(small, (0.002, 0.998)), 12)[1:-1]
+    levels = np.linspace(np.quantile(small, 0.002), np.quantile(small, 0.998), 12)[1:-1]
     masks: list[npt.NDArray[Any]] = [(small > level).view(np.uint8) for level in levels]
     for mask in (*masks, cv2.dilate(cv2.Canny(small, 15, 40), np.ones((3, 3), np.uint8))):
         for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:

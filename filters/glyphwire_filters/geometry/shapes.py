@@ -14,9 +14,11 @@ from glyphwire_filters.core import (
     Polyline,
     Range,
     Rectangle,
+    Roi,
     Segment,
     aligned,
     filter,
+    roi_region,
 )
 from glyphwire_filters.core.geometry import Shape
 
@@ -71,9 +73,9 @@ def align_shape(
 
 
 @filter("AlignMask", output="aligned_mask", keywords=("move", "follow", "roi"))
-def align_mask(mask: Mask, alignment: CoordinateSystem) -> Mask:
-    """Move a drawn mask to where a part lies."""
-    return mask.aligned(alignment)
+def align_mask(mask: Roi, alignment: CoordinateSystem) -> Roi:
+    """Move a mask to where a part lies. A region stays within its own frame."""
+    return mask.aligned(alignment) if isinstance(mask, Mask) else roi_region(mask, alignment, mask.width, mask.height)
 
 
 @filter("SegmentCenter", output="centre", keywords=("middle", "midpoint"))

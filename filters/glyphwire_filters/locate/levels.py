@@ -62,7 +62,7 @@ class EdgeLevel(Level):
         rows, columns = np.nonzero(cv2.Canny(along_x, along_y, 5 * threshold, 8 * threshold, L2gradient=True) * inside)
         normals = np.column_stack((along_x[rows, columns], along_y[rows, columns])).astype(np.float64)
         edges = np.column_stack((columns, rows, normals / np.hypot(*normals.T)[:, None]))
-        offsets, agreement = edge_offsets(image, edges).T
+        offsets, agreement = edge_offsets(image, edges, either_way).T
         edges[:, :2] += offsets[:, None] * edges[:, 2:] - centre
         super().__init__(edges[(agreement > 0.9) & (np.abs(offsets) < 1)])
         self.faintest, self.either_way = max(threshold / 8, 1.0), either_way

@@ -132,12 +132,12 @@ def _nearest_edge(
 
 
 @compiled
-def edge_offsets(image: Array, edges: Array) -> Array:
+def edge_offsets(image: Array, edges: Array, either_way: bool) -> Array:
     """`_nearest_edge` for rows (x, y, normal x, normal y)."""
     found, slopes = np.empty((len(edges), 2)), np.empty(2 * _REACH + 3)
     for index in range(len(edges)):
         x, y, nx, ny = edges[index, 0], edges[index, 1], edges[index, 2], edges[index, 3]
-        found[index, 0], found[index, 1] = _nearest_edge(image, x, y, nx, ny, 0.1, np.bool_(False), slopes)
+        found[index, 0], found[index, 1] = _nearest_edge(image, x, y, nx, ny, 0.1, either_way, slopes)
     return found
 
 

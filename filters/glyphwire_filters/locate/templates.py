@@ -135,7 +135,8 @@ def _cut_out(image: Image, region: Region) -> tuple[Image, Array, tuple[int, int
 
 def _template_pixels(image: Image, roi: Roi | None, alignment: CoordinateSystem | None) -> Region:
     height, width = image.shape[:2]
-    return roi_region(Box(0, 0, width, height) if roi is None else roi, roi and alignment, width, height)
+    whole = Box(0, 0, width, height)
+    return roi_region(whole, None, width, height) if roi is None else roi_region(roi, alignment, width, height)
 
 
 class EdgeModelOutputs(NamedTuple):

@@ -44,7 +44,7 @@ class Calibration:
         seen = np.linspace(0, 0.7 * np.hypot(self.width, self.height), 2000)
         stretch = self._stretch(seen)
         true = np.maximum.accumulate(seen * stretch)
-        return self.centre + relative / np.interp(np.hypot(*relative.T), true, stretch)[:, None]
+        return self.centre + relative / np.interp(np.linalg.norm(relative, axis=1, keepdims=True), true, stretch)
 
     def _stretch(self, radii: Points) -> Points:
         squares = 4 * radii**2 / (self.width**2 + self.height**2)

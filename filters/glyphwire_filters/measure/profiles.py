@@ -9,6 +9,7 @@ import numpy.typing as npt
 
 from glyphwire_filters.core import FilterError, Image, Range, to_grey
 from glyphwire_filters.core.geometry import Points
+from glyphwire_filters.image.levels import used_white
 
 STEP = 0.5
 """The distance between a profile's samples, in pixels."""
@@ -45,7 +46,7 @@ class ProfileEdges(NamedTuple):
     slopes: npt.NDArray[np.float64]
 
 
-def sample_picture(image: Image, points: Points) -> npt.NDArray[np.float64]:
+def sample_picture(image: Image, points: Points) -> npt.NDArray[np.floating]:
     """Bilinear grey values at an array of points. Past the border, the border's value."""
     last = np.array(image.shape[1::-1]) - 1
     places = np.clip(points - 0.5, 0, last)
@@ -86,7 +87,7 @@ def find_edges(
     slopes = cv2.filter2D(profiles, -1, kernel[None] / (kernel @ x))[:, reach:-reach]
     signed: dict[str, Any] = {"dark_to_bright": slopes, "bright_to_dark": -slopes}
     strength = signed.get(transition, np.abs(slopes))
-    least = _white(image) / 50 if min_magnitude is None else min_magnitude
+    least = used_white(image[::4, ::4]) / 50 if min_magnitude is None else min_magnitude
     before, here, after = strength[:, :-2], strength[:, 1:-1], strength[:, 2:]
     scans, at = np.nonzero((here >= max(least, 1e-9)) & (here >= before) & (here > after))
     before, here, after = before[scans, at], here[scans, at], after[scans, at]
@@ -96,8 +97,3 @@ def find_edges(
 
 def _reach(smoothing: float) -> int:
     return round(3.5 * smoothing / STEP)
-
-
-def _white(image: Image) -> float:
-    """A deep picture's brightest value stands for white, since cameras put 10 or 12 bits in 16."""
-    return 255.0 if image.dtype == np.uint8 else float(np.nanmax(image[::4, ::4]))

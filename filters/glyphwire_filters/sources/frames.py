@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import cv2
 
@@ -41,9 +41,8 @@ def frames_of(source: str) -> Iterator[Image]:
         raise FilterError(
             f"{source}: write a camera as camera:0, or camera:0,width=1280,height=720,exposure=150,gain=8"
         )
-    sizes = {pair[1]: int(pair[2]) for pair in pairs if pair and pair[1]}
-    levels = {pair[3]: float(pair[4]) for pair in pairs if pair and pair[3]}
-    return grab_image_from_camera(int(number), **sizes, **levels)
+    values: dict[str, Any] = {pair[1] or pair[3]: int(pair[2]) if pair[1] else float(pair[4]) for pair in pairs if pair}
+    return grab_image_from_camera(int(number), **values)
 
 
 def video_frames(file: File) -> Iterator[Image]:
