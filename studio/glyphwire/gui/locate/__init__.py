@@ -1,0 +1,1 @@
+"""Drawing a template, and aiming a camera."""
