@@ -24,6 +24,7 @@ _USUAL_WIDTH = 0.65  # Of a glyph, in line heights.
 _CUT_COST = 1.0
 _SKIP_COST = 60.0  # Of passing over ink, for each square line height of it.
 _LEAST_AGREEMENT = 0.7  # A line with fewer glyphs that look like their characters is mistyped or misaligned.
+_MISTYPED = 1.3  # A glyph this many times nearer to another character than to its own is no sample of either.
 _MOST_PIECES_A_CHARACTER = 6
 
 
@@ -71,9 +72,12 @@ def align_character_samples(
         agrees = table[path].argmin(axis=1) == line.labels
         agreeing += int(agrees.sum())
         if agrees.mean() >= _LEAST_AGREEMENT:
-            bad_cuts = _bad_cuts(line, path, table)
-            names = [alphabet[label] for label in line.labels] + [NO_CHARACTER] * len(bad_cuts)
-            samples += samples_of(line.cuts.glyphs.take(path + bad_cuts), names, *line.frame)
+            names = {
+                glyph: alphabet[label]
+                for glyph, label in zip(path, line.labels, strict=True)
+                if table[glyph, label] <= _MISTYPED * table[glyph].min()
+            } | dict.fromkeys(_bad_cuts(line, path, table), NO_CHARACTER)
+            samples += samples_of(line.cuts.glyphs.take([*names]), [*names.values()], *line.frame)
     return AlignCharacterSamplesOutputs(samples, agreeing / sum(map(len, printed)))
 
 

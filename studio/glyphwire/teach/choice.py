@@ -30,7 +30,7 @@ def _floor(doubt: float, max_wrong_accepts: float) -> float:
 
 
 def threshold_of(trial: Trial, max_wrong_accepts: float) -> float:
-    """For the reader that has the last word. Lines that a classic reader keeps for itself are all right, or it hands on."""
+    """For the reader that has the last word. A line that a classic reader kept is accepted whatever this is."""
     if trial.deep is None:
         return least_score(trial.attempts, max_wrong_accepts, _floor(_CLASSIC_DOUBT, max_wrong_accepts))
     attempts = [attempt._replace(score=1.0) if attempt.is_kept else attempt for attempt in trial.attempts]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from glyphwire.teach.labels import Label
 from glyphwire.teach.readers import Attempt
 
-_SURE = 0.9
+SURE_DEEP, SURE_CLASSIC = 0.95, 0.6
 _TRUSTED = 0.8  # A reader whose sure readings agree with fewer of the labels is itself at fault.
 
 
@@ -20,11 +20,11 @@ class Suspect(NamedTuple):
         return f"{where} is labelled {self.label.text!r} but reads {self.reading!r}"
 
 
-def find_suspects(by_reader: Iterable[Sequence[Attempt]]) -> list[Suspect]:
-    """Where a trusted reader is sure of another text, the surest first."""
+def find_suspects(by_reader: Iterable[tuple[Sequence[Attempt], float]]) -> list[Suspect]:
+    """Where a trusted reader is sure of another text, the surest first. Each comes with its least sure score."""
     found: dict[Label, Suspect] = {}
-    for attempts in by_reader:
-        sure = [attempt for attempt in attempts if attempt.score >= _SURE]
+    for attempts, sure_score in by_reader:
+        sure = [attempt for attempt in attempts if attempt.score >= sure_score]
         differing = [attempt for attempt in sure if attempt.errors]
         if len(differing) <= (1 - _TRUSTED) * len(sure):
             for example, text, score, _ in differing:

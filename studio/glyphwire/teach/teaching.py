@@ -13,8 +13,8 @@ from glyphwire.teach.evaluation import evaluate
 from glyphwire.teach.examples import Example, closed_alphabet, load_examples, split
 from glyphwire.teach.labels import Label, read_labels
 from glyphwire.teach.outcome import Taught
-from glyphwire.teach.readers import Attempt, ClassicReader, DeepReader, Trial, attempts_of
-from glyphwire.teach.suspects import find_suspects
+from glyphwire.teach.readers import ClassicReader, DeepReader, Trial, attempts_of
+from glyphwire.teach.suspects import SURE_CLASSIC, SURE_DEEP, Suspect, find_suspects
 from glyphwire_filters.core import FilterError, Rectangle
 from glyphwire_filters.learning.tables import Progress
 from glyphwire_filters.readers.train_deep import INSTALL_TORCH, MOST_STEPS, can_fine_tune, usual_steps
@@ -52,7 +52,7 @@ def teach(
         steps = usual_steps(len(learning)) if steps is None else steps
         search = _Search(learning, held_out, max_wrong_accepts, steps, seed, progress)
         chosen = search.best_reader()
-        suspects = find_suspects(search.readings_of_all(chosen))
+        suspects = search.suspects(chosen)
         min_score = choice.threshold_of(chosen, max_wrong_accepts)
         progress("Writing the project", 0.98)
         check_output(output, overwrite)
@@ -117,13 +117,14 @@ class _Search:
         self.trials += [both] if both else []
         return choice.quickest_of_best([*alone, *filter(None, [both]), best_deep], self.max_wrong_accepts)
 
-    def readings_of_all(self, chosen: Trial) -> list[list[Attempt]]:
-        readers = dict.fromkeys(filter(None, (chosen.deep or chosen.classic, self.witness)))
-        stage = _stage(self.progress, "Looking for mistyped labels", 0.92, 0.98)
-        return [
-            attempts_of(reader, self.learning + self.held_out, lambda share, at=at: stage((at + share) / len(readers)))
-            for at, reader in enumerate(readers)
-        ]
+    def suspects(self, chosen: Trial) -> list[Suspect]:
+        readers = list(dict.fromkeys(filter(None, (chosen.deep, chosen.classic, self.witness))))
+        readings, step = [], 0.06 / len(readers)
+        for at, reader in enumerate(readers):
+            stage = _stage(self.progress, "Looking for mistyped labels", 0.92 + at * step, 0.92 + (at + 1) * step)
+            sure = SURE_CLASSIC if reader is chosen.classic else SURE_DEEP
+            readings.append((attempts_of(reader, self.learning + self.held_out, stage), sure))
+        return find_suspects(readings)
 
     def _classic(self) -> Trial | None:
         reader = teach_classic(self.learning, self.seed, _stage(self.progress, "Training a classic font", 0.08, 0.16))

@@ -17,7 +17,10 @@ _OPEN_SCRIPT = 20  # So many other characters seen only once mean a script, such
 
 
 def with_classes_for(graph: NetworkGraph, texts: Sequence[str], upper_case: bool) -> NetworkGraph:
-    """With `upper_case`, a small letter's class stands for the capital, as labels in capitals want it."""
+    """With `upper_case`, a small letter's class stands for the capital, as labels in capitals want it.
+
+    If no text has a space, the space stands for nothing.
+    """
     counts = Counter("".join(texts))
     keeps_all = sum(count == 1 and name not in _ALWAYS_KEPT for name, count in counts.items()) >= _OPEN_SCRIPT
     kept = [at for at, name in enumerate(graph.characters) if keeps_all or name in _ALWAYS_KEPT or name in counts]
@@ -28,6 +31,8 @@ def with_classes_for(graph: NetworkGraph, texts: Sequence[str], upper_case: bool
         columns = weights[name][..., kept]
         average = columns[..., 1:].mean(axis=-1, keepdims=True)
         weights[name] = np.concatenate([columns, *[average] * len(new)], axis=-1)
+    if " " not in counts:
+        characters[characters.index(" ")] = ""
     if upper_case:
         characters = [name.upper() if len(name.upper()) == 1 and name not in counts else name for name in characters]
     return replace(graph, weights=weights, characters=(*characters, *new))

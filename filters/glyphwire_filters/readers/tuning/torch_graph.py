@@ -15,11 +15,11 @@ from glyphwire_filters.readers.network.runtime import Floats
 
 
 class TorchGraph:
-    """Gives the classifier's logits. The first `frozen` operations keep their weights, as batch norms do."""
+    """The first `frozen` operations keep their weights, as batch norms do."""
 
     def __init__(self, graph: NetworkGraph, frozen: int) -> None:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        self._graph = graph
+        self._graph, self._frozen = graph, frozen
         self._steps = graph.operations[:-1]
         self._precision = torch.bfloat16 if self.device.type == "cpu" and _has_bfloat16() else torch.float32
         self._kinds = {**_KINDS, "Conv": partial(_convolve, precision=self._precision)}
@@ -28,7 +28,7 @@ class TorchGraph:
         used = {name for step in self._steps for name in step.inputs} & graph.weights.keys()
         self._weights = {name: torch.tensor(graph.weights[name], device=self.device) for name in sorted(used)}
         trained = [name for step in self._steps[frozen:] for name in self._trained_inputs(step)]
-        self.trained = {name: self._weights[name].requires_grad_() for name in trained}
+        self.trained = {name: self._weights[name].clone().requires_grad_() for name in trained}
 
     def _trained_inputs(self, step: Operation) -> list[str]:
         if step.kind == "Conv" and step.attributes.get("group", 1) > 1:  # Few weights, and a slow gradient.
@@ -36,11 +36,17 @@ class TorchGraph:
         names = step.inputs[1:3] if step.kind in ("Conv", "MatMul", "Add", "Mul", "BatchNormalization") else []
         return [name for name in names if name in self._weights and self._weights[name].numel() > 1]
 
-    def __call__(self, batch: Tensor) -> Tensor:
-        values = {**self._weights, self._graph.input: batch.to(self.device, memory_format=torch.channels_last)}
-        for step in self._steps:
+    def __call__(self, batch: Tensor) -> tuple[Tensor, Tensor]:
+        """The classifier's logits with the weights as they are now, and as they were at the start."""
+        given = {self._graph.input: batch.to(self.device, memory_format=torch.channels_last)}
+        shared = self._run(self._steps[: self._frozen], self._weights | given)
+        now, at_start = (self._run(self._steps[self._frozen :], shared | changes) for changes in (self.trained, {}))
+        return now[self._steps[-1].output], at_start[self._steps[-1].output]
+
+    def _run(self, steps: list[Operation], values: dict[str, Tensor]) -> dict[str, Tensor]:
+        for step in steps:
             values[step.output] = self._kinds[step.kind](*(values[name] for name in step.inputs), **step.attributes)
-        return values[self._steps[-1].output]
+        return values
 
     def trained_weights(self) -> dict[str, Floats]:
         return {name: weight.detach().cpu().numpy() for name, weight in self.trained.items()}

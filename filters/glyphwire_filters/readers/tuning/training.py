@@ -21,7 +21,7 @@ from glyphwire_filters.readers.tuning.variants import varied
 _FROZEN_OPERATIONS = 33  # The stem and the first stage, which see only edges and strokes.
 _COLUMNS_A_STEP = 1100  # A batch's lines side by side, so that a step costs the same on long lines and short.
 _WIDTH_STEP = 32  # PyTorch prepares and keeps its kernels anew for each width.
-_RATE, _CLASSIFIER_RATE = 1.5e-4, 1e-3
+_RATE, _CLASSIFIER_RATE = 5e-5, 1e-3
 _TURNED_SHARE = 0.15
 _SAME_WHEN_TURNED = set("0OoI1l8HNSsXxZz69-:/ ")
 
@@ -34,7 +34,7 @@ class _Line(NamedTuple):
 def fine_tune(start: Adaptation, texts: Sequence[str], steps: int, seed: int, progress: Progress) -> Adaptation:
     """`progress` is told the share that is done, and may raise to stop the training."""
     graph, found = start.untaught, start.survey
-    network, untaught = TorchGraph(graph, _FROZEN_OPERATIONS), TorchGraph(graph, len(graph.operations))
+    network = TorchGraph(graph, _FROZEN_OPERATIONS)
     classifier = {graph.operations[-3].inputs[1], graph.operations[-2].inputs[1]}
     groups = [
         {"params": [weight for name, weight in network.trained.items() if name not in classifier], "lr": _RATE},
@@ -51,7 +51,7 @@ def fine_tune(start: Adaptation, texts: Sequence[str], steps: int, seed: int, pr
         progress(step / steps)
         pictures, batch_texts = next(batches)
         optimiser.zero_grad()
-        loss(network(pictures), untaught(pictures), batch_texts).backward()
+        loss(*network(pictures), batch_texts).backward()
         torch.nn.utils.clip_grad_norm_(network.trained.values(), 5.0, foreach=True)
         optimiser.step()
         schedule.step()
