@@ -140,3 +140,18 @@ def test_what_does_not_depend_on_the_picture_is_worked_out_again_only_when_its_f
     assert first["now"] != second["now"]
     note.write_text("changed")
     assert loaded.run()["b"] == "changed"
+
+
+@pytest.mark.parametrize(
+    ("nodes", "source"),
+    [
+        ({"load": node("LoadImage", inFile="a.png")}, "load"),
+        ({"load": node("LoadImage", inFile="a.png"), "camera": node("GrabImage_Camera")}, "camera"),
+        ({"load": node("LoadImage", inFile="a.png"), "other": node("LoadImage", inFile="b.png")}, None),
+        ({"load": node("LoadImage", inFile="@inputs.files")}, None),
+        ({"load": node("LoadImage", inFile="@name.outString"), "name": node("ReadNote", inFile="a.txt")}, None),
+    ],
+)
+def test_a_given_picture_stands_in_only_for_the_one_source_of_main(nodes, source):
+    project = checked(graph({"files": "FileArray"}, **nodes), Other=graph({"files": "FileArray"}, **nodes))
+    assert [Program(project, entry).entry.source_node for entry in ("Main", "Other")] == [source, None]

@@ -11,6 +11,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import numpy as np
 import numpy.typing as npt
 
+from glyphwire_filters.core.errors import FilterError
+
 Points: TypeAlias = npt.NDArray[np.float64]
 """A table with a row (x, y) for each point."""
 
@@ -38,6 +40,8 @@ class CoordinateSystem(NamedTuple):
         return np.asarray(points, np.float64).reshape(-1, 2) @ matrix[:, :2].T + matrix[:, 2]
 
     def inverse(self) -> "CoordinateSystem":
+        if not self.scale:
+            raise FilterError("a coordinate system's scale cannot be 0")
         turned_back = CoordinateSystem(angle=-self.angle, scale=1 / self.scale)
         return turned_back._replace(origin=aligned(Point(-self.origin[0], -self.origin[1]), turned_back))
 

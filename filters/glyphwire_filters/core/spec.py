@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar
 
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.image import checked_image
-from glyphwire_filters.core.types import IMAGE, PortType, Scalar, element_type, is_enum
+from glyphwire_filters.core.types import IMAGE, ArrayOf, PortType, Scalar, element_type, is_enum
 
 T = TypeVar("T")
 
@@ -77,9 +77,14 @@ class Port:
         """Gives back a value as the filter wants it, or raises FilterError. None where any value will do."""
         if self.type == IMAGE:
             return lambda image: None if image is None and self.allows_auto else checked_image(image, self.parameter)
+        if self.type == ArrayOf(IMAGE):
+            return self._checked_images
         if is_enum(self.type):
             return self._checked_choice
         return self._checked_number if self.range and isinstance(self.type, Scalar) else None
+
+    def _checked_images(self, images: Any) -> Any:
+        return None if images is None else [checked_image(image, self.parameter) for image in images]
 
     def _checked_number(self, value: Any) -> Any:
         if value is None or self.range is None or value in self.range:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from glyphwire.engine.checked import CheckedProject
+from glyphwire.engine.checked import CheckedBody, CheckedProject
 from glyphwire.engine.executor import Outcome
 from glyphwire.engine.feeds import absolute
 from glyphwire.engine.macrofilter import Macrofilter
 from glyphwire.engine.scope import Run, Scope, Watcher
 from glyphwire.project.errors import ProjectError
-from glyphwire.project.model import INPUTS, Place
+from glyphwire.project.model import GLOBALS, INPUTS, MAIN, Place
 from glyphwire_filters.core import FilterError, Mask, Memory, Region
 from glyphwire_filters.core.spec import REQUIRED, Port
 from glyphwire_filters.core.types import (
@@ -49,7 +49,7 @@ class Entry:
         pictures = [port.name for port in self.spec.inputs if definite(port.type) == IMAGE]
         pictures.sort(key=lambda port: (port not in used, port != PICTURE_INPUT))
         nodes = checked.bodies[Place(name)].nodes
-        sources = [node_id for node_id, node in nodes.items() if node.spec and node.spec.picture_source]
+        sources = _picture_sources(checked.bodies[Place(name)]) if name == MAIN else []
 
         self.source_node = sources[0] if len(sources) == 1 and used.isdisjoint(pictures) else None
         """The one LoadImage, or the like, that a picture given to the run stands in for."""
@@ -106,6 +106,17 @@ class Entry:
             yield from self.macrofilter.iterations(run, inputs, watcher, loops=True)
         else:
             yield self.macrofilter.iterate_once(Scope(run, memory, watcher()), inputs)
+
+
+def _picture_sources(body: CheckedBody) -> list[str]:
+    """The nodes that bring one picture that no other node chooses. Beside a camera, a LoadImage is a reference."""
+    steered = {target.node for target, source in body.wires.items() if source.node not in (INPUTS, GLOBALS)}
+    sources = {
+        node_id: node.spec
+        for node_id, node in body.nodes.items()
+        if node.spec and node.spec.picture_source and node_id not in steered and IMAGE in node.output_types.values()
+    }
+    return [node_id for node_id, spec in sources.items() if spec.loops] or list(sources)
 
 
 def _as_type(value: Any, port_type: PortType) -> Any:
