@@ -24,7 +24,7 @@ from glyphwire_filters.readers.tuning.survey import LineSurvey, survey_lines
 StageProgress = Callable[[str, float], None]
 """Is told the stage and the share of the whole work that is done. It may raise to stop the teaching."""
 
-_STRENGTHS = (0.6, 1.0)
+_STRENGTHS = (0.55, 1.0)
 
 
 def teach(

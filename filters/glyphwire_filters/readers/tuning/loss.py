@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 _LARGEST_PULL = 1.0  # A line with a greater loss for each character may be mistyped, and pulls no harder.
+_STRICTNESS = 3  # The untaught reader's odds of the text are raised to this: its doubts are not worth keeping.
 _LEAST_PULL = 0.1  # Of the CTC loss, on a line that the untaught reader already reads.
 
 
@@ -26,7 +27,7 @@ class LineLoss:
         texts = [text.replace(" ", "") for text in texts]
         # On the CPU, since CUDA's CTC gradient is not repeatable.
         log_odds, untaught = (each.log_softmax(-1).transpose(0, 1).cpu() for each in (logits, untaught_logits))
-        losses, was_right = self._ctc(log_odds, texts), torch.exp(-self._ctc(untaught, texts))
+        losses, was_right = self._ctc(log_odds, texts), torch.exp(-_STRICTNESS * self._ctc(untaught, texts))
         excess = losses.detach() / torch.tensor(list(map(len, texts))).clamp(min=3) / _LARGEST_PULL
         drift = functional.kl_div(log_odds, untaught, reduction="none", log_target=True).sum((0, 2))
         pull = (1 - was_right + _LEAST_PULL) / excess.clamp(min=1)

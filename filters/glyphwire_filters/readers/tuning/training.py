@@ -21,7 +21,7 @@ from glyphwire_filters.readers.tuning.variants import varied
 _FROZEN_OPERATIONS = 33  # The stem and the first stage, which see only edges and strokes.
 _COLUMNS_A_STEP = 1100  # A batch's lines side by side, so that a step costs the same on long lines and short.
 _WIDTH_STEP = 32  # PyTorch prepares and keeps its kernels anew for each width.
-_RATE, _CLASSIFIER_RATE = 5e-5, 1e-3
+_RATE, _CLASSIFIER_RATE = 1e-4, 1e-3
 _TURNED_SHARE = 0.15
 _SAME_WHEN_TURNED = set("0OoI1l8HNSsXxZz69-:/ ")
 

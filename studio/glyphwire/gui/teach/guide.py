@@ -14,6 +14,7 @@ from glyphwire.gui.teach.job import button
 from glyphwire.gui.teach.results import Mistake, ResultsView
 from glyphwire.gui.teach.teach_page import TeachPage
 from glyphwire.gui.teach.texts_page import TextsPage
+from glyphwire.gui.theme import colours
 from glyphwire.gui.widgets import ask, column, label, row
 from glyphwire.project.errors import ProjectError
 from glyphwire.teach.examples import LEAST_EXAMPLES
@@ -48,6 +49,7 @@ class TeachGuide(QDialog):
         self.taught: Taught | None = None
         self.teach_page: TeachPage | None = None
         self.steps = QTabBar(expanding=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.steps.setStyleSheet(f"QTabBar::tab:disabled {{ color: {colours().faint.name()} }}")
         for step in Step:
             self.steps.addTab(f"{step + 1}  {step.name.title()}")
         self._advice, self.fault = label(wrap=True), label(role="error", wrap=True)
