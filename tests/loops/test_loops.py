@@ -40,7 +40,7 @@ def test_pictures_go_page_by_page_and_past_a_broken_one(tmp_path):
     with pytest.raises(FilterError, match=r"a\.png"):
         library.enumerate_images(tmp_path, memory=memory)
     pages = [library.enumerate_images(tmp_path, memory=memory) for _ in range(2)]
-    assert [(page.name, page.page_index, page.image[0, 0]) for page in pages] == [("b", 0, 1), ("b", 1, 2)]
+    assert [(page.name, page.page, page.image[0, 0]) for page in pages] == [("b", 1, 1), ("b", 2, 2)]
     with pytest.raises(LoopEnded):
         library.enumerate_images(tmp_path, memory=memory)
 

@@ -16,6 +16,8 @@ from PIL import BmpImagePlugin, ExifTags, JpegImagePlugin, PngImagePlugin, TiffI
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.image import Image, full_scale
 from glyphwire_filters.image.limits import MAX_PIXELS, check_size
+from glyphwire_filters.io.pdf import PdfFile, open_pdf
+from glyphwire_filters.io.tiff_index import StartingAt, page_offsets
 from glyphwire_filters.io.transparency import flatten
 
 # Pillow's own limit, which is lower than ours, has no setting for one call.
@@ -27,6 +29,7 @@ for _library in ("imagecodecs", "tifffile"):
     logging.getLogger(_library).addHandler(logging.NullHandler())
 
 _PIXELS_PER_BAND = 2**16
+_PDF_MARK_REACH = 1024  # A PDF may have other bytes before its mark.
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _PILLOW_FORMATS: dict[bytes, Callable[[BinaryIO], PIL.Image.Image]] = {
     b"\x89PNG": PngImagePlugin.PngImageFile,
@@ -80,38 +83,41 @@ class _TiffFile:
         import tifffile
 
         self._stream = stream
-        tiff = tifffile.TiffFile(stream)
-        pages: list[Any] = list(tiff.pages)
-        # tifffile only logs a broken chain of pages. A whole chain ends in an offset of zero.
-        stream.seek(tiff.pages.next_page_offset or 0)
-        if not pages or stream.read(tiff.tiff.offsetsize) != bytes(tiff.tiff.offsetsize):
-            raise EOFError("pages are missing")
-        self._pages = [page for page in pages if not (page.is_reduced or page.is_mask)] or pages[:1]
-        self.page_count = len(self._pages)
+        self._tiff = tifffile.TiffFile(stream)
+        self._offsets = page_offsets(self._tiff, stream)
+        self.page_count = len(self._offsets)
 
     def read(self, index: int) -> Image:
-        page = self._pages[index]
+        import tifffile
+
+        self._stream.seek(self._offsets[index])
+        page: Any = tifffile.TiffPage(self._tiff, index)
         check_size(page.imagewidth, page.imagelength)
         if max(map(sum, zip(page.dataoffsets, page.databytecounts, strict=True))) > page.parent.filehandle.size:
             raise EOFError("it ends early")
         if page.dtype.itemsize > 1 or page.dtype.kind == "i":
             return _upright(_deep_tiff_pixels(page), page.tags.valueof("Orientation"))
-        self._stream.seek(0)
-        picture = TiffImagePlugin.TiffImageFile(self._stream)
-        picture.seek(page.index)
-        return _pillow_pixels(picture)  # Pillow turns a TIFF upright itself.
+        stream: Any = StartingAt(self._stream, self._tiff, page.offset)
+        return _pillow_pixels(TiffImagePlugin.TiffImageFile(stream))  # Pillow turns a TIFF upright itself.
 
 
 @contextmanager
-def open_picture(stream: BinaryIO) -> Iterator[_PillowFile | _TiffFile]:
+def open_picture(stream: BinaryIO) -> Iterator[_PillowFile | _TiffFile | PdfFile]:
     """A picture file, known by its content, with a `page_count` and `read(index)`. Failures raise FilterError."""
-    signature = stream.read(4)
+    signature = stream.read(_PDF_MARK_REACH)
     stream.seek(0)
     pillow_format = next((cls for start, cls in _PILLOW_FORMATS.items() if signature.startswith(start)), None)
-    if not pillow_format and signature not in _TIFF_SIGNATURES:
-        raise FilterError("it is not a PNG, JPEG, BMP, TIFF or WebP picture" if signature else "the file is empty")
     try:
-        yield _PillowFile(stream, pillow_format(stream)) if pillow_format else _TiffFile(stream)
+        if pillow_format:
+            yield _PillowFile(stream, pillow_format(stream))
+        elif signature.startswith(_TIFF_SIGNATURES):
+            yield _TiffFile(stream)
+        elif b"%PDF-" in signature:
+            with open_pdf(stream) as document:
+                yield document
+        else:
+            unknown = "it is not a PNG, JPEG, BMP, TIFF or WebP picture, nor a PDF"
+            raise FilterError(unknown if signature else "the file is empty")
     except FilterError:
         raise
     except Exception as error:  # On damaged data the decoders raise nearly every kind of exception.

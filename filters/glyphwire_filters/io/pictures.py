@@ -17,15 +17,17 @@ from glyphwire_filters.io.folders import files_in
 
 # Suffix → the most bytes that the format holds for one channel of a pixel.
 _DEEPEST = {".png": 2, ".jpg": 1, ".jpeg": 1, ".bmp": 1, ".tif": 4, ".tiff": 4, ".webp": 1}
-PICTURE_SUFFIXES = tuple(_DEEPEST)
+PICTURE_SUFFIXES = (*_DEEPEST, ".pdf")
 
 
-@filter("LoadImage", keywords=("open", "read", "picture", "photo", "scan"), reads_files=True, picture_source=True)
+@filter(
+    "LoadImage", keywords=("open", "read", "picture", "photo", "scan", "pdf"), reads_files=True, picture_source=True
+)
 def load_image(
-    file: Annotated[File, "A PNG, JPEG, BMP, TIFF or WebP file."],
+    file: Annotated[File, "A PNG, JPEG, BMP, TIFF, WebP or PDF file."],
     page: Annotated[int | None, Range(1), "The first is 1. Auto: the file must have only one."] = None,
 ) -> Image:
-    """Read a picture from a file, upright and at its own depth."""
+    """Read a picture from a file, upright and at its own depth. A page of a PDF is drawn at 300 dots an inch."""
     with opened(file) as stream, open_picture(stream) as picture:
         count = picture.page_count
         if page is None and count > 1:

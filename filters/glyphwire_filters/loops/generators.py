@@ -57,7 +57,7 @@ class EnumerateImagesOutputs(NamedTuple):
     image: Image
     file: File
     name: Annotated[str, "Without its folder and suffix."]
-    page_index: Annotated[int, "0 for a file's first page, or its only one."]
+    page: Annotated[int, "1 for a file's first page, or its only one."]
 
 
 @filter(
@@ -77,13 +77,13 @@ def enumerate_images(
         pictures = [path for path in files if path.suffix.lower() in PICTURE_SUFFIXES]
         if not pictures:
             raise FilterError(f"there is no picture named {names} in {folder}", "folder")
-        memory["ahead"] = [(path, 0) for path in reversed(pictures)]
+        memory["ahead"] = [(path, 1) for path in reversed(pictures)]
     if not memory["ahead"]:
         raise LoopEnded
     path, page = memory["ahead"].pop()
-    if page == 0:
-        memory["ahead"] += [(path, later) for later in range(count_pages(path) - 1, 0, -1)]
-    return EnumerateImagesOutputs(load_image(path, page + 1), path, path.stem, page)
+    if page == 1:
+        memory["ahead"] += [(path, later) for later in range(count_pages(path), 1, -1)]
+    return EnumerateImagesOutputs(load_image(path, page), path, path.stem, page)
 
 
 @filter("LoopWhile", keywords=("repeat", "until", "break", "stop", "condition"), loops=True)
