@@ -19,10 +19,11 @@ from glyphwire_filters.core import (
     to_grey,
     to_uint8,
 )
-from glyphwire_filters.displays.networks import CELL, FINDER, FRAME_SIDE, USUAL_HEIGHT, run_network, shrunk
+from glyphwire_filters.displays.networks import CELL, FINDER, FRAME_SIDE, USUAL_HEIGHT, run_network
 from glyphwire_filters.transform.crop import crop_image_to_region
 
 _LEAST_CERTAINTY = 0.5
+_ZOOMS = (1, 2, 0.4)  # The later ones, for very small and very large digits, are tried only if nothing is found.
 
 
 class DisplayOutputs(NamedTuple):
@@ -48,13 +49,20 @@ def find_segment_display(
         if (crop := crop_image_to_region(image, roi, roi_alignment)) is None:
             return DisplayOutputs(None, [])
         image, corner = crop.image, Point(*crop.transform.to_source(np.zeros((1, 2)))[0].tolist())
-    scale = FRAME_SIDE / max(image.shape[:2])
-    frame = shrunk(to_uint8(to_grey(image)), scale)
-    spare = [-side % (2 * CELL) for side in frame.shape]
-    cells = run_network(FINDER, [cv2.copyMakeBorder(frame, 0, spare[0], 0, spare[1], cv2.BORDER_REPLICATE)])[0]
-    rows = sorted(_rows(cells), key=lambda row: -row.evidence)
-    found = [aligned(row.rectangle, CoordinateSystem(corner, 0, 1 / scale)) for row in rows]
-    return DisplayOutputs(found[0] if found else None, sorted(found, key=lambda rectangle: rectangle.centre.y))
+    grey = to_uint8(to_grey(image))
+    for zoom in _ZOOMS:
+        scale = zoom * FRAME_SIDE / max(grey.shape)
+        rows = sorted(_rows(_cells(grey, scale)), key=lambda row: -row.evidence)
+        if found := [aligned(row.rectangle, CoordinateSystem(corner, 0, 1 / scale)) for row in rows]:
+            return DisplayOutputs(found[0], sorted(found, key=lambda rectangle: rectangle.centre.y))
+    return DisplayOutputs(None, [])
+
+
+def _cells(grey: Image, scale: float) -> npt.NDArray[np.float32]:
+    size = [max(round(side * scale), 1) for side in grey.shape[::-1]]
+    frame = cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+    right, below = (-side % (2 * CELL) for side in size)
+    return run_network(FINDER, [cv2.copyMakeBorder(frame, 0, below, 0, right, cv2.BORDER_REPLICATE)])[0]
 
 
 def _rows(cells: npt.NDArray[np.float32]) -> list[_Row]:

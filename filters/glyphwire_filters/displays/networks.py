@@ -45,9 +45,3 @@ def _session(file: str) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # A run takes a millisecond: threads would cost more than they save.
     return onnxruntime.InferenceSession(shipped(file), options, providers=["CPUExecutionProvider"])
-
-
-def shrunk(grey: Image, scale: float) -> Image:
-    """The picture resized without aliasing, to at least one pixel a side."""
-    size = [max(round(side * scale), 1) for side in grey.shape[::-1]]
-    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)

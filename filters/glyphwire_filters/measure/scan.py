@@ -89,7 +89,7 @@ def scan_single_edge(
     transition: EdgeTransition = EdgeTransition.ANY,
     selection: EdgeSelection = EdgeSelection.BEST,
     scan_width: ScanWidth = 5,
-    smoothing: Smoothing = 1.0,
+    smoothing: Smoothing = 1.3,
     min_magnitude: MinMagnitude = None,
 ) -> EdgeOutputs | None:
     """Find one edge along a path, to a fraction of a pixel. Nil if there is none."""
@@ -107,7 +107,7 @@ def scan_multiple_edges(
     scan_path_alignment: CoordinateSystem | None = None,
     transition: EdgeTransition = EdgeTransition.ANY,
     scan_width: ScanWidth = 5,
-    smoothing: Smoothing = 1.0,
+    smoothing: Smoothing = 1.3,
     min_magnitude: MinMagnitude = None,
 ) -> EdgesOutputs:
     """Find every edge along a path, in order, to a fraction of a pixel."""
@@ -125,7 +125,7 @@ def scan_single_stripe(
     min_width: MinStripeWidth = 0.0,
     max_width: MaxStripeWidth = None,
     scan_width: ScanWidth = 5,
-    smoothing: Smoothing = 1.0,
+    smoothing: Smoothing = 1.3,
     min_magnitude: MinMagnitude = None,
 ) -> StripeOutputs | None:
     """Measure the width of one dark or bright stripe along a path. Nil if there is none."""
@@ -146,7 +146,7 @@ def scan_multiple_stripes(
     min_width: MinStripeWidth = 0.0,
     max_width: MaxStripeWidth = None,
     scan_width: ScanWidth = 5,
-    smoothing: Smoothing = 1.0,
+    smoothing: Smoothing = 1.3,
     min_magnitude: MinMagnitude = None,
 ) -> StripesOutputs:
     """Measure every dark or bright stripe along a path, in order."""

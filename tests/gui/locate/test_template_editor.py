@@ -1,15 +1,20 @@
+from itertools import repeat
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QToolButton
 
 import glyphwire
+from glyphwire.gui.locate.live_view import LiveView
 from glyphwire.gui.locate.template_editor import TemplateEditor
-from glyphwire.project.model import MAIN, Body, Graph, Node, Project, Sample, Terminal
+from glyphwire.project import edits
+from glyphwire.project.model import MAIN, Address, Body, Graph, Node, Project, Sample, Terminal
 from glyphwire_filters import save_image
 from glyphwire_filters.core import CoordinateSystem, Point
 from tests.gui.driving import answering, click, drag, settle, wait_for
 from tests.locate import scenes
+from tests.sources.cameras import FakeCamera
 
 POSE = CoordinateSystem(Point(240, 190), 40)
 
@@ -86,3 +91,29 @@ def test_without_a_picture_the_user_is_told(studio, tmp_path):
     with answering("Close") as told:
         assert open_editor(studio) is None
     assert "no picture" in told[0]
+
+
+def test_a_grabbed_frame_reaches_the_editor_and_the_camera_goes_with_it(studio, tmp_path, monkeypatch):
+    pictures = start(studio, tmp_path, "LocateSingleObject_Edges")
+    camera, editor = FakeCamera(monkeypatch, repeat(pictures[1]), 0.01), open_editor(studio)
+    draw_box(editor, (50, 50), (250, 250))
+    click(next(button for button in editor.findChildren(QToolButton) if "camera" in button.toolTip()))
+    view = editor.findChild(LiveView)
+    wait_for(view.grab_button.isEnabled)
+    click(view.grab_button)
+    settle(studio.session)
+    assert "frame-001.png" in editor.stepper.name.text() and "turned 40.0°" in editor.verdict.text()
+    editor.close()
+    wait_for(lambda: not camera.is_open, 10)
+
+
+def test_a_project_that_loads_its_picture_still_takes_others_once_it_has_a_template(studio, tmp_path):
+    pictures, session = start(studio, tmp_path, "LocateSingleObject_Edges"), studio.session
+    project = edits.set_node(session.project, session.place, "load", Node("LoadImage", {"inFile": "0.png"}))
+    session.apply(
+        edits.connect(project, session.place, Address("load", "outImage"), Address("find", "inImage")), "Load"
+    )
+    settle(session)
+    draw_box(open_editor(studio), (50, 50), (250, 250))
+    assert studio.files.save()
+    assert glyphwire.load(session.path).run(image=pictures[1])["part"].angle == pytest.approx(40, abs=0.1)

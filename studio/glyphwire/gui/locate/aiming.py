@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from glyphwire.gui.locate.template_nodes import REGION_PORT
 from glyphwire.gui.preview.editors.input_editor import drawable_inputs, parameter_value
 from glyphwire.gui.preview.figures import Figure, figures
 from glyphwire.gui.preview.scene import first_of, frames_of, picture_before
@@ -24,6 +25,8 @@ def _figures_of(session: Session, node: str) -> Iterator[Figure]:
         return
     for address in drawable_inputs(session, node):
         beside = Address(node, f"{address.port}Alignment")
+        if address.port == REGION_PORT:
+            continue  # It lies on the template's own picture.
         if beside.port not in session.checked_body.nodes[node].input_types:
             continue  # Without an alignment input beside it, a shape is a plain value and no place on the picture.
         alignment = first_of(session.value(beside)) or parameter_value(session, beside) or CoordinateSystem()

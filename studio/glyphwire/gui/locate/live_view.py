@@ -95,6 +95,7 @@ class LiveView(QDialog):
         self.status.say(source)
         self.grab_button.setEnabled(False)
         self._feed = Feed(source, self._feed)
+        self.destroyed.connect(self._feed.end)  # The view may go, unhidden, with the editor that opened it.
         self._timer.start()
 
     def _place_masks(self) -> None:
@@ -132,7 +133,7 @@ class LiveView(QDialog):
         return self._folder
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """The camera is let go whenever the view is: closed, minimised, or gone with the editor that opened it."""
+        """The camera is free for others while the view is closed or minimised."""
         self._timer.stop()
         if self._feed:
             self._feed.end()

@@ -70,7 +70,7 @@ class TemplateEditor(NodeDialog):
         close.clicked.connect(self.close)
         left, right, halves = QWidget(), QWidget(), QSplitter(childrenCollapsible=False, handleWidth=1)
         column(left, self.drawing, self.template, bar(self.advice), spacing=0).setStretchFactor(self.template, 1)
-        header = bar(label("Found on", "muted"), self.stepper, None, self.retake)
+        header = bar(label("Try on", "muted"), self.stepper, None, self.retake)
         footer = bar(self.verdict, close, stretch=self.verdict)
         column(right, header, self.sample, footer, spacing=0).setStretchFactor(self.sample, 1)
         halves.addWidget(left)

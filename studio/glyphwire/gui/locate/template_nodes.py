@@ -1,4 +1,4 @@
-"""A template is ordinary nodes: LoadImage feeds a maker (CreateEdgeModel), which feeds a locator."""
+"""A template is ordinary nodes: LoadReferenceImage feeds a maker (CreateEdgeModel), which feeds a locator."""
 
 from glyphwire.gui.session import Session
 from glyphwire.project import edits
@@ -44,7 +44,7 @@ def with_template_picture(session: Session, locator: str, file: str) -> Project:
 
     maker = maker_of(session, locator) or add(_MAKERS[model.port], model.port.replace("in", "out", 1), model, 1)
     picture = Address(maker, "inImage")
-    loader = _feeder(session, picture, "LoadImage") or add("LoadImage", "outImage", picture, 2)
+    loader = _feeder(session, picture, "LoadReferenceImage") or add("LoadReferenceImage", "outImage", picture, 2)
     project = edits.set_parameter(project, place, loader, "inFile", file)
     return edits.set_parameter(project, place, maker, REGION_PORT, Mask())
 
