@@ -3,10 +3,9 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from glyphwire.gui.preview.editors.grey_levels import GreyLevelEditor
-from glyphwire.project.model import Address
 from glyphwire_filters.core import Box, Circle, Point, Polyline, Rectangle, Segment
 from tests.gui.driving import click, drag, press, settle, type_into
-from tests.gui.preview.bench import Pen, open_project
+from tests.gui.preview.pen import Pen, open_project
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -21,14 +20,13 @@ def pen_on_mask(studio, folder):
     return pen_on(studio, folder, "ThresholdToRegion", inMinValue=0)
 
 
-def shape_pen(studio, folder, type_name):
-    open_project(studio, folder, {"node": f"Align{type_name}"}, {})
-    studio.session.set_parameter(Address("node", "inAlignment"), {"origin": {"x": 0, "y": 0}})
+def shape_pen(studio, folder, kind):
+    open_project(studio, folder, {"node": kind}, {})
     return Pen(studio, "node")
 
 
 def test_a_point_is_clicked_dragged_nudged_and_typed(studio, tmp_path):
-    pen = shape_pen(studio, tmp_path, "Point")
+    pen = shape_pen(studio, tmp_path, "CreateCoordinateSystemFromPoint")
     pen.click((30, 40))
     assert pen.value("node.inPoint") == (30, 40)
     pen.drag((30, 40), (60, 20))
@@ -39,22 +37,30 @@ def test_a_point_is_clicked_dragged_nudged_and_typed(studio, tmp_path):
     assert pen.value("node.inPoint") == (12.25, 30)
 
 
+def test_each_of_a_nodes_inputs_is_drawn_with_the_others_in_sight(studio, tmp_path):
+    pen = shape_pen(studio, tmp_path, "PointToPointDistance")
+    pen.click((10, 10))
+    click(studio.properties.page.buttons["inPoint2", "draw"])
+    assert pen.view.layers[-1].extent().tolist() == [[10, 10], [10, 10]]
+    pen.click((40, 50))
+    assert pen.value("node.outDistance") == 50
+
+
 def test_a_segment_has_a_handle_at_each_end_and_shift_keeps_it_level(studio, tmp_path):
-    pen = shape_pen(studio, tmp_path, "Segment")
+    pen = shape_pen(studio, tmp_path, "SegmentLength")
     pen.drag((10, 10), (90, 50))
     pen.drag((10, 10), (20, 30))
     assert pen.value("node.inSegment") == Segment(Point(20, 30), Point(90, 50))
-    pen.pane.drawing.editor.press(Point(90, 50), SHIFT)
-    pen.pane.drawing.editor.move(Point(120, 33), SHIFT)
+    pen.drag((90, 50), (120, 33), modifier=SHIFT)
     assert pen.value("node.inSegment").end.y == 30
 
 
 def test_a_circle_is_resized_by_its_rim_and_moved_by_its_inside(studio, tmp_path):
-    pen = shape_pen(studio, tmp_path, "Circle")
+    pen = pen_on(studio, tmp_path, "FitCircleToEdges")
     pen.drag((50, 50), (70, 50))
     pen.drag((50, 70), (50, 80))
     pen.drag((55, 55), (65, 50))
-    assert pen.value("node.inCircle") == Circle(Point(60, 45), 30)
+    assert pen.value("node.inFittingField") == Circle(Point(60, 45), 30)
 
 
 def test_a_path_gains_and_loses_corners(studio, tmp_path):
@@ -86,7 +92,7 @@ def test_a_crop_is_drawn_on_the_picture_before_it_with_the_crop_beside(studio, t
 
 
 def test_a_rectangle_is_turned_by_its_knob_and_resized_along_its_own_sides(studio, tmp_path):
-    pen = shape_pen(studio, tmp_path, "Rectangle")
+    pen = shape_pen(studio, tmp_path, "RectangleCorners")
     pen.drag((40, 40), (100, 60))
     pen.drag((70, 29), (120, 50))
     assert pen.value("node.inRectangle") == Rectangle(Point(70, 50), 60, 20, 90)
@@ -151,8 +157,7 @@ def test_a_stroke_is_one_undo_step_and_the_eraser_takes_it_back(studio, tmp_path
 
 
 def test_named_fields_are_drawn_renamed_and_trimmed(studio, tmp_path):
-    open_project(studio, tmp_path, {"node": "FieldMasks"}, {})
-    pen = Pen(studio, "node")
+    pen = pen_on(studio, tmp_path, "FieldMasks")
     for name, start, end in (("lot", (10, 10), (60, 40)), ("date", (100, 10), (160, 40))):
         pen.take("Rectangle")
         pen.drag(start, end)
@@ -167,7 +172,7 @@ def test_named_fields_are_drawn_renamed_and_trimmed(studio, tmp_path):
 
 
 def test_with_an_alignment_the_mask_is_stored_in_the_parts_frame_and_lands_where_it_was_drawn(studio, tmp_path):
-    nodes = {"part": ("MakeCoordinateSystem", {"inOrigin": {"x": 100, "y": 10}, "inAngle": 90, "inScale": 2})}
+    nodes = {"part": ("CreateCoordinateSystemFromPoint", {"inPoint": {"x": 100, "y": 10}, "inAngle": 90, "inScale": 2})}
     nodes["node"] = "ThresholdToRegion", {"inMinValue": 0}
     wires = {"node.inImage": "inputs.image", "node.inRoiAlignment": "part.outCoordinateSystem"}
     open_project(studio, tmp_path, nodes, wires)

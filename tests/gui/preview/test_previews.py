@@ -1,14 +1,12 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from glyphwire.gui.preview.layers import HIGHLIGHT
 from glyphwire.project.model import Address
 from tests.gui.driving import LEFT, NO_KEY, choose_from_menu, click, drag, settle, wait_for
-from tests.gui.preview.bench import SQUARES, Pen, on_screen, open_project, squares
+from tests.gui.preview.pen import SQUARES, Pen, on_screen, open_project, squares, wheel
 from tests.gui.workbench.lines import printed
 
 BLOBS = {"bright": ("ThresholdToRegion", {"inMinValue": 128}), "blobs": "SplitRegionIntoBlobs", "areas": "RegionArea"}
@@ -19,12 +17,6 @@ BLOB_WIRES = {
 }
 READER = {"cut": "ExtractText", "read": "ReadText"}
 READER_WIRES = {"cut.inImage": "inputs.image", "read.inCharacters": "cut.outCharacters"}
-
-
-def wheel(view, at, notches):
-    at, phase = QPointF(at), Qt.ScrollPhase.NoScrollPhase
-    event = QWheelEvent(at, at, QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, NO_KEY, phase, False)
-    QApplication.sendEvent(view, event)
 
 
 def click_row(table, row):
@@ -175,7 +167,7 @@ def test_nil_errors_and_missing_wires_name_the_node_that_caused_them(studio, tmp
         "save": ("SaveImage", {"inFile": "copy.png"}),
     }
     wires = {"wrong.inImage": "inputs.image", "after_error.inRegion": "wrong.outRegion", "save.inImage": "inputs.image"}
-    open_project(studio, tmp_path, nodes, {**wires, "after_nil.inObject": "parse.outValue"})
+    open_project(studio, tmp_path, nodes, {**wires, "after_nil.inValue": "parse.outValue"})
     for node, told in (("after_nil", "Nil.  parse found nothing"), ("after_error", "Not run.  wrong.inMaxValue: ")):
         assert Pen(studio, node).pane.remark.text().startswith(told)
     assert "unwired.inRegion" in Pen(studio, "unwired").pane.remark.text()

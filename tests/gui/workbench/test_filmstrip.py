@@ -11,7 +11,7 @@ from glyphwire.gui.workbench.filmstrip.expectations import ExpectedDialog
 from glyphwire.gui.workbench.filmstrip.panel import Filmstrip
 from glyphwire.project.model import Address
 from tests.gui.driving import answering, choose_from_menu, click, press, settle, type_into, wait_for
-from tests.gui.preview.bench import open_project, squares
+from tests.gui.preview.pen import open_project, squares
 
 NODES = {"bright": ("ThresholdToRegion", {"inMinValue": 100}), "blobs": "SplitRegionIntoBlobs", "size": "ArraySize"}
 WIRES = {

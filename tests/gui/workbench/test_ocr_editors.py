@@ -1,4 +1,5 @@
 import pytest
+from PIL import ImageFont
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
@@ -7,9 +8,8 @@ import glyphwire
 from glyphwire.gui.workbench.font.editor import FontEditor
 from glyphwire.gui.workbench.segmentation import SegmentationEditor
 from glyphwire.project.model import Address
-from glyphwire_filters.core import shipped
 from tests.gui.driving import answering, click, press, settle, type_into, wait_for
-from tests.gui.preview.bench import on_screen, open_project
+from tests.gui.preview.pen import on_screen, open_project
 from tests.gui.workbench.lines import printed
 
 NODES = {"cut": "ExtractText", "read": "ReadText"}
@@ -128,7 +128,8 @@ def test_touching_characters_are_cut_to_fit_the_text_and_shown_before_they_are_t
 
 def test_samples_come_from_a_font_file_and_the_settings_change_their_preview(studio, tmp_path):
     editor = font_editor(studio, tmp_path, [])
-    with answering(str(min(shipped("resources").rglob("*.ttf"))), "123"):
+    (tmp_path / "font.ttf").write_bytes(ImageFont.load_default(20).font_bytes)
+    with answering(str(tmp_path / "font.ttf"), "123"):
         click(editor.collector.from_font)
     assert characters(editor) == "123"
     type_into(editor.recipe.editors["normalization_size"].fields["height"].box, "32")

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
 
 from glyphwire.gui.preview.figures import element_of, is_array, is_picture
+from glyphwire.gui.preview.frames import first_of
 from glyphwire.gui.preview.pixels import Picture
 from glyphwire.gui.preview.plot import Plot
 from glyphwire.gui.preview.reading import ReadingView
-from glyphwire.gui.preview.scene import Scene, first_of
+from glyphwire.gui.preview.scene import Scene
 from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.preview.table import ValueTable
 from glyphwire.gui.preview.view import PictureView

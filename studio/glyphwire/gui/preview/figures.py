@@ -95,9 +95,10 @@ def figures(value: Any) -> Iterator[Figure]:
             for element in value:
                 yield from figures(element)
     else:
+        # An alignment among the fields has its origin far from the thing that the structure stands for.
         parts = [getattr(value, name) for name in fields_of(value.__class__)]
         text = getattr(value, "text", "")
-        found = (figure for part in parts for figure in figures(part))
+        found = (figure for part in parts if not isinstance(part, CoordinateSystem) for figure in figures(part))
         yield from _labelled(found, text if isinstance(text, str) else "")
 
 

@@ -7,16 +7,10 @@ from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QStackedWidget, QWidget
 
 from glyphwire.engine.results import Results
 from glyphwire.gui.preview.editors.input_editor import InputEditor, drawable_inputs
+from glyphwire.gui.preview.frames import is_of, stacked_on
 from glyphwire.gui.preview.levels import LevelsMenu
-from glyphwire.gui.preview.scene import (
-    OVERVIEW,
-    Remark,
-    Scene,
-    is_of,
-    placed_outputs,
-    scene_of,
-    stacked_on,
-)
+from glyphwire.gui.preview.remarks import Remark
+from glyphwire.gui.preview.scene import OVERVIEW, Scene, placed_outputs, scene_of
 from glyphwire.gui.preview.stage import Stage
 from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.preview.widgets import Placeholder, StatusLine, bar, menu_button, tool_button
@@ -166,7 +160,8 @@ class PreviewPane(QWidget):
             return Scene(remark=Remark("Not run", f"{session.place} does not run for this picture."))
         if results is None or address.node not in results.body.nodes:
             return Scene(frame=self.stage.scene.frame, remark=Remark("Working…", "The first results are on their way."))
-        stacked = [other for other in self.stacked if other != address]
+        beside = drawable_inputs(session, self._edited and self._edited.node)
+        stacked = [other for other in (*self.stacked, *beside) if other not in (address, self._edited)]
         if self._edited and address == self._edited:  # The editor draws it, where its alignment puts it.
             address = self._edited._replace(
                 port=next(iter(results.body.nodes[address.node].output_types), address.port)

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSplitter
 
 from glyphwire.gui.preview.details import Details, is_numeric
 from glyphwire.gui.preview.figures import element_of, is_array, is_picture
+from glyphwire.gui.preview.frames import Stacked, first_of
 from glyphwire.gui.preview.layers import Layer, make_layer
-from glyphwire.gui.preview.scene import Scene, Stacked, first_of
+from glyphwire.gui.preview.scene import Scene
 from glyphwire.gui.preview.view import REACH, PictureView
 from glyphwire_filters.core.geometry import Point
 from glyphwire_filters.core.reading import Reading

@@ -7,9 +7,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
+from glyphwire.gui.locate.live_view import open_live_view
 from glyphwire.gui.preview.widgets import StatusLine, tool_button
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import row
+from glyphwire.gui.widgets import column, row
 
 
 class SampleStepper(QWidget):
@@ -21,7 +22,8 @@ class SampleStepper(QWidget):
         self.on = tool_button("right", "Next (Page Down)", partial(step, 1))
         self.back.setShortcut(QKeySequence(Qt.Key.Key_PageUp))
         self.on.setShortcut(QKeySequence(Qt.Key.Key_PageDown))
-        self.setLayout(row(self.back, self.on, self.name, stretch=self.name, spacing=2).layout())
+        grab = tool_button("camera", "Grab frames from a camera", lambda: open_live_view(self.window(), session))
+        column(self, row(self.back, self.on, grab, self.name, stretch=self.name, spacing=2))
 
     def refresh(self, detail: str = "") -> None:
         session, place = self._session, sample_place(self._session)

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
 from glyphwire.gui.preview.editors.input_editor import InputEditor, drawable_inputs, parameter_value
 from glyphwire.gui.preview.figures import element_of, is_array
+from glyphwire.gui.preview.frames import first_of
 from glyphwire.gui.preview.layers import make_layer
-from glyphwire.gui.preview.scene import Scene, first_of, scene_of
+from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.view import REACH, PictureView
 from glyphwire.gui.preview.widgets import Index, StatusLine, bar

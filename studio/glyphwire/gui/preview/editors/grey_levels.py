@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from glyphwire.gui.preview.editors.input_editor import parameter_value
 from glyphwire.gui.preview.figures import is_picture
+from glyphwire.gui.preview.frames import first_of, picture_before, value_at
 from glyphwire.gui.preview.histogram import Histogram
-from glyphwire.gui.preview.scene import first_of, picture_before, value_at
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, label
 from glyphwire.project.model import Address

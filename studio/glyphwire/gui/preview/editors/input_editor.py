@@ -10,7 +10,7 @@ from glyphwire.gui.preview.editors.shape_editor import ShapeEditor
 from glyphwire.gui.preview.editors.sketch import SketchKind, can_draw
 from glyphwire.gui.preview.editors.toolbar import DrawingToolbar
 from glyphwire.gui.preview.figures import element_of
-from glyphwire.gui.preview.scene import first_of, value_at
+from glyphwire.gui.preview.frames import alignment_port, first_of, value_at
 from glyphwire.gui.preview.view import PictureView
 from glyphwire.gui.preview.widgets import StatusLine
 from glyphwire.gui.session import Session
@@ -131,7 +131,7 @@ class InputEditor(QWidget):
 
     def _alignment(self, address: Address, element: int) -> CoordinateSystem | None:
         """None if one is wired but has no value: a shape drawn then would land in the wrong place."""
-        beside, session = address._replace(port=f"{address.port}Alignment"), self._session
+        beside, session = alignment_port(address), self._session
         if not any(target[:2] == beside[:2] for target in session.checked_body.wires):
             found = parameter_value(session, beside) or CoordinateSystem()
         else:

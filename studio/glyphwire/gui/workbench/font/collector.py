@@ -8,8 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QPushButton, QStackedWidget, QWidget
 
 from glyphwire.gui.preview.figures import Figure, element_of, is_array, outline
+from glyphwire.gui.preview.frames import first_of
 from glyphwire.gui.preview.layers import FigureLayer, RegionLayer
-from glyphwire.gui.preview.scene import Remark, Scene, first_of, scene_of
+from glyphwire.gui.preview.remarks import Remark
+from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.view import REACH, PictureView
 from glyphwire.gui.preview.widgets import Placeholder, StatusLine, bar

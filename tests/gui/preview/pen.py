@@ -4,15 +4,17 @@ import json
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from glyphwire.gui.preview.panel import PreviewPanel
 from glyphwire.project.file import read_project
 from glyphwire.project.model import Address
 from glyphwire_filters import save_image
 from glyphwire_filters.core import Point
-from tests.gui.driving import LEFT, NO_KEY, click, drag, settle
+from tests.gui.driving import LEFT, NO_KEY, click, settle
 
 SQUARES = [(20, 20, 20), (80, 30, 30), (140, 50, 10)]  # x, y and side.
 
@@ -48,6 +50,20 @@ def open_project(studio, folder, nodes, wires, pictures=None, expected=()):
 
 def on_screen(view, point):
     return QPoint(*np.rint(view.viewport.to_screen(point)).astype(int).tolist())
+
+
+def move_mouse(widget, to, modifier=NO_KEY):
+    """With the left button down. QTest's own move takes no modifier."""
+    move = QMouseEvent(QEvent.Type.MouseMove, to, widget.mapToGlobal(to), Qt.MouseButton.NoButton, LEFT, modifier)
+    QApplication.sendEvent(widget, move)
+
+
+def wheel(view, at, notches):
+    at, phase = QPointF(at), Qt.ScrollPhase.NoScrollPhase
+    event = QWheelEvent(
+        at, at, QPoint(), QPoint(0, round(120 * notches)), Qt.MouseButton.NoButton, NO_KEY, phase, False
+    )
+    QApplication.sendEvent(view, event)
 
 
 class Pen:
@@ -89,14 +105,13 @@ class Pen:
         settle(self.session)
 
     def drag(self, start, end, modifier=NO_KEY):
-        drag(self.view, on_screen(self.view, start), on_screen(self.view, end), modifier=modifier)
-        settle(self.session)
+        self.stroke(start, end, modifier=modifier)
 
-    def stroke(self, *points):
-        QTest.mousePress(self.view, LEFT, NO_KEY, on_screen(self.view, points[0]))
+    def stroke(self, *points, modifier=NO_KEY):
+        QTest.mousePress(self.view, LEFT, modifier, on_screen(self.view, points[0]))
         for start, end in pairwise(points):
-            for step in np.linspace(start, end, 5):
-                QTest.mouseMove(self.view, on_screen(self.view, step))
+            for step in np.linspace(start, end, 3):
+                move_mouse(self.view, on_screen(self.view, step), modifier)
         self.view.repaint()
         QTest.mouseRelease(self.view, LEFT, NO_KEY, on_screen(self.view, points[-1]))
         settle(self.session)
