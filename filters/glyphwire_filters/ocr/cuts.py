@@ -25,6 +25,7 @@ class Cuts:
     starts: list[int]
     ends: list[int]
     pieces: list[range]
+    stops: Collection[int] = ()  # The pieces that look and stand like a full stop or a dash.
 
 
 class _Part(NamedTuple):
@@ -127,7 +128,7 @@ def all_cuts(pieces: Glyphs, doubtful: Collection[int], every_join: bool = True)
     table, lines = np.array(found), pieces.lines.take([stretch.start for stretch in members], axis=0)
     lines[:, 3] = pieces.lines[:, 3].take([stretch.stop - 1 for stretch in members])
     lines[:, 2:][table[:, 2:] != UNCUT] = _THROUGH_INK * height
-    return Cuts(Glyphs.cut_from(pieces.runs, table, lines), starts, ends, members)
+    return Cuts(Glyphs.cut_from(pieces.runs, table, lines), starts, ends, members, _stops(pieces))
 
 
 def _parts(pieces: Glyphs, doubtful: Collection[int]) -> list[_Part]:
@@ -139,6 +140,18 @@ def _parts(pieces: Glyphs, doubtful: Collection[int]) -> list[_Part]:
         else:
             parts.append(_Part(index, *UNCUT, left, right))
     return parts
+
+
+def _stops(pieces: Glyphs) -> set[int]:
+    found = set()
+    for index, (extent, line) in enumerate(zip(pieces.extents.tolist(), pieces.lines.tolist(), strict=True)):
+        (left, top, right, bottom, area), (line_top, height, *gaps) = extent, line
+        # A fragment clings to its character; punctuation has about as much room on one side as on the other.
+        if bottom - top <= 0.3 * height and min(gaps) >= max(0.04 * height, 0.4 * min(max(gaps), 0.4 * height)):
+            middle, is_long = ((top + bottom) / 2 - line_top) / height, right - left >= 1.7 * (bottom - top)
+            if area > 0.005 * height**2 and (0.45 < middle < 0.75 if is_long else 0.85 < middle < 1.1):
+                found.add(index)
+    return found
 
 
 def _usual_width(pieces: Glyphs) -> float:

@@ -88,7 +88,7 @@ def extract_text(
     zoom = LINE_HEIGHT / found.height
     gap = None if settings.dot_gap is None else settings.dot_gap * zoom / look.shrink
     blobs = line_blobs(straight, settings, gap)
-    in_bands = _in_bands(inked_glyphs(blobs, "image"), found, straightening)
+    in_bands = _in_bands(inked_glyphs(blobs, "image"), found, straightening, len(look.grey))
     lines = [as_regions(stacked(line), blobs.width, blobs.height) for line in in_bands]
     characters = lines[0] if len(lines) == 1 else RegionArray.of([region for line in lines for region in line])
     return ExtractTextOutputs(characters, straight, MatrixTransform(to_source @ _matrix(straightening)))
@@ -100,7 +100,7 @@ def line_blobs(
     """The blobs of dark print of the standard height, with its dots joined and without rules."""
     ink = find_ink(straight, LINE_HEIGHT, settings.threshold, settings.boldness)
     blobs = blobs_of(ink)
-    if gap := dot_gap(Glyphs.of(blobs)) if gap is None else min(gap, LINE_HEIGHT):
+    if gap := dot_gap(Glyphs.of(blobs), LINE_HEIGHT) if gap is None else min(gap, LINE_HEIGHT):
         blobs = blobs_of(ink := joined_dots(ink, gap))
     if len(rules := blobs.runs[blobs.runs[:, 2] - blobs.runs[:, 1] > 3 * LINE_HEIGHT]):
         for y, start, end in rules.tolist():
@@ -141,7 +141,7 @@ def _look_at(grey: Image, shrink: int, settings: SegmentationModel) -> _Look:
     slant = None if settings.slant is None else -math.tan(math.radians(settings.slant + (settings.tilt or 0)))
     found = survey(ink, tilt, slant)
     if found and not found.is_one_stretch:
-        gap = dot_gap(Glyphs.of(blobs_of(ink))) if settings.dot_gap is None else settings.dot_gap / shrink
+        gap = dot_gap(Glyphs.of(blobs_of(ink)), len(ink)) if settings.dot_gap is None else settings.dot_gap / shrink
         found = survey(joined_dots(ink, min(gap, LINE_HEIGHT)), tilt, slant) if gap else found
     return _Look(grey, shrink, found._replace(height=known) if found and known else found)
 
@@ -162,7 +162,7 @@ def _straightened(grey: Image, found: TextSurvey) -> tuple[Image, Transform]:
     return resample(grey, MatrixTransform.affine(rows), size, Interpolation.LINEAR, paper)
 
 
-def _in_bands(blobs: Glyphs, found: TextSurvey, straightening: Transform) -> list[Glyphs]:
+def _in_bands(blobs: Glyphs, found: TextSurvey, straightening: Transform, source_height: int) -> list[Glyphs]:
     """The blobs of each line. Dust is dropped, and so is what lies outside the lines, unless it may be an accent."""
     zoom, origin = LINE_HEIGHT / found.height, found.bands[0].top - _MARGIN * found.height
     bands = (np.array(found.bands) - origin) * zoom
@@ -170,14 +170,25 @@ def _in_bands(blobs: Glyphs, found: TextSurvey, straightening: Transform) -> lis
     shared_rows = np.minimum(bottoms, bands[:, 1]) - np.maximum(tops, bands[:, 0])
     band_of = shared_rows.argmax(axis=1)
     is_kept = shared_rows.max(axis=1) >= np.minimum(0.3 * blobs.heights, 0.1 * LINE_HEIGHT)
-    if not is_kept.all():
+    if len(bands) > 1 or not is_kept.all():
+        is_cut_off = _touches_edge(blobs, straightening, source_height) | (tops[:, 0] == 0)
         rise = bands[band_of, 0] - bottoms[:, 0]
-        source_tops = straightening.to_source(blobs.extents[:, :2].astype(np.float64))[:, 1]
-        is_cut_off = (source_tops < 1.5) | (tops[:, 0] == 0)
         is_kept |= (np.abs(rise) < 0.3 * LINE_HEIGHT) & (blobs.widths < 0.6 * LINE_HEIGHT) & ~is_cut_off
+        cut_ink, ink = (np.bincount(band_of, blobs.areas * share, len(bands)) for share in (is_cut_off, 1))
+        is_part_of_a_line = (cut_ink > 0.5 * ink) & (bands[:, 1] - bands[:, 0] < 0.85 * np.ptp(bands, axis=1).max())
+        is_kept &= ~is_part_of_a_line[band_of]
     band_of[~is_kept | (blobs.areas < 4)] = -1
     order = blobs.left_to_right()
     return [blobs.take(line) for band in range(len(bands)) if len(line := order[band_of[order] == band])]
+
+
+def _touches_edge(blobs: Glyphs, straightening: Transform, source_height: int) -> np.ndarray:
+    """Whether each blob reaches the top or the bottom of the picture that it was found in."""
+    middles = (blobs.extents[:, 0] + blobs.extents[:, 2]) / 2
+    tops, bottoms = (
+        straightening.to_source(np.column_stack((middles, blobs.extents[:, side])))[:, 1] for side in (1, 3)
+    )
+    return (tops < 1.5) | (bottoms > source_height - 1.5)
 
 
 def _matrix(transform: Transform) -> np.ndarray:

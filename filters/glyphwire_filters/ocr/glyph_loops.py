@@ -93,7 +93,7 @@ def pool_gradients(pictures: Floats, zones: Floats) -> None:
 
 @compiled
 def crowding(along: Floats, across: Floats, slopes: Floats) -> Floats:
-    """For each slope, how tightly the points crowd in `across - slope * along`: the negative entropy of their counts."""
+    """For each slope, how tightly the points crowd in `across - slope * along`: their counts' negative entropy."""
     least_along, most_along, least_across, most_across = along[0], along[0], across[0], across[0]
     for point in range(len(along)):
         least_along, most_along = min(least_along, along[point]), max(most_along, along[point])

@@ -61,12 +61,13 @@ def blobs_of(ink: Image) -> RegionArray:
     return split_region_into_blobs(PackedRegion.from_mask(ink))
 
 
-def dot_gap(blobs: Glyphs) -> float:
-    """The usual gap between the dots of dot print; 0 if most of the ink is in strokes."""
+def dot_gap(blobs: Glyphs, height: float) -> float:
+    """The usual gap between the dots of print that is at most `height` high; 0 if most of the ink is in strokes."""
     if len(blobs) < 8:
         return 0.0
     widths, heights, areas = blobs.widths, blobs.heights, blobs.areas
     is_dot = (areas >= 0.58 * widths * heights) & (np.maximum(widths, heights) <= 2.2 * np.minimum(widths, heights))
+    is_dot &= heights <= 0.27 * height
     if areas[is_dot].sum() < 0.25 * areas.sum():
         return 0.0
     usual_area = np.sort(areas[is_dot])[areas[is_dot].size * 2 // 3]
@@ -79,7 +80,7 @@ def dot_gap(blobs: Glyphs) -> float:
     gap, size = float(nearest[len(nearest) // 2]), math.sqrt(usual_area)
     # Bold small characters are compact too, but they do not stand above each other.
     is_stacked = ((apart[..., 0] <= size / 2) & (apart[..., 1] > 0) & (apart[..., 1] <= 2 * gap + size)).any(axis=1)
-    return gap if is_stacked.mean() > 0.4 and gap < 4 * size else 0.0
+    return gap if is_stacked.mean() > 0.4 and gap < min(4 * size, 0.22 * height) else 0.0
 
 
 def joined_dots(ink: Image, gap: float) -> Image:

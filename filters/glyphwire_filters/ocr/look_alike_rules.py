@@ -1,6 +1,5 @@
 """Settles characters whose glyphs are alike once normalised, by their size, their place and their neighbours."""
 
-import string
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,7 +15,7 @@ _CASE_PAIRS = ("0Oo", *(letter.upper() + letter for letter in "csuvwxz"))
 # The middle of each mark, from 0 at the top of the capitals to 1 on the baseline, and its width over its height.
 _MARKS = {".": (0.92, 1.0), ",": (1.05, 0.55), "'": (0.15, 0.45), "-": (0.58, 2.6), "_": (1.12, 5.0)}
 _MARK_SPREAD = np.array([0.11, 0.45])
-_DIGIT_TWINS = {"0": "O", "1": "I"}
+_TWINS = ("0O", "1Il")
 _ODDS_BY_NEIGHBOUR = 8
 
 
@@ -72,24 +71,30 @@ def settle_marks(scores: Table, glyphs: Glyphs, alphabet: str) -> None:
     scores[cells] = scores[cells].sum(axis=1, keepdims=True) * shares
 
 
-def settle_digit_twins(scores: Table, words: Sequence[Sequence[int]], alphabet: str) -> None:
-    """0 or O, 1 or I: where the shape leaves it open, a word of digits has the digit and one of letters the letter."""
-    for digit, letter in _DIGIT_TWINS.items():
-        if digit not in alphabet or letter not in alphabet:
-            continue
-        twins = [alphabet.index(digit), alphabet.index(letter)]
+def settle_twins(scores: Table, words: Sequence[list[int]], alphabet: str) -> None:
+    """0 or O; 1, I or l: where the shape leaves it open, a glyph is of the kind of its neighbours in the word."""
+    groups = [twins for group in _TWINS if len(twins := "".join(each for each in group if each in alphabet)) > 1]
+    if not groups:
+        return
+    best = scores.argmax(axis=1).tolist()
+    for twins in groups:
+        columns = [alphabet.index(twin) for twin in twins]
         for word in words:
-            text = "".join(alphabet[best] for best in scores[word].argmax(axis=1).tolist())
-            for at in (at for at, character in enumerate(text) if character in (digit, letter)):
-                lean = _lean(text[:at][::-1]) + _lean(text[at + 1 :])
-                pair = scores[word[at], twins]
-                leaning = pair * (float(_ODDS_BY_NEIGHBOUR) ** lean, 1)
-                scores[word[at], twins] = leaning * (pair.sum() / max(leaning.sum(), 1e-30))
+            text = "".join(alphabet[best[glyph]] for glyph in word)
+            for at in (at for at, character in enumerate(text) if character in twins):
+                before, after = text[:at].rstrip(twins), text[at + 1 :].lstrip(twins)
+                # A capital at the start of a word says nothing of the case of the rest, nor the rest of it.
+                odds = [
+                    _odds(twin, before[-1:], len(before) > 1) * _odds(twin, after[:1], at > 0 or after[:1].isupper())
+                    for twin in twins
+                ]
+                shape = scores[word[at]].take(columns).tolist()
+                leaning = [score * each for score, each in zip(shape, odds, strict=True)]
+                scores[word[at], columns] = [each * sum(shape) / max(sum(leaning), 1e-30) for each in leaning]
 
 
-def _lean(neighbours: str) -> int:
-    """1 if the nearest telling neighbour speaks for a digit, -1 if for a letter."""
-    nearest = neighbours.lstrip("0O1I")[:1]
-    if not nearest:
-        return 0
-    return -1 if nearest in string.ascii_letters else int(nearest in "23456789/")
+def _odds(twin: str, neighbour: str, tells_case: bool) -> float:
+    if twin.isdigit():
+        return _ODDS_BY_NEIGHBOUR if neighbour.isdigit() or neighbour == "/" else 1
+    is_alike = neighbour.isalpha() and (twin.isupper() == neighbour.isupper() or not tells_case)
+    return _ODDS_BY_NEIGHBOUR if is_alike else 1

@@ -80,7 +80,7 @@ def read_text(
 ) -> ReadingOutputs:
     """Read print whose characters may touch, be broken or be made of dots.
 
-    Where a cut is doubtful it tries several, and the font and the format choose. Each line of print is a line of the text.
+    Where a cut is doubtful it tries several, and the font and the format choose. It reads several lines too.
     """
     model, allowed = chosen_model(font, ocr_model, model_file), text_format(alphabet, pattern, words)
     scored = [scored_with_other_cuts(pieces, model) for pieces in pieces_of_lines(inked_glyphs(characters))]

@@ -13,7 +13,7 @@ from glyphwire_filters.ocr.cuts import Cuts, all_cuts
 from glyphwire_filters.ocr.decoding import NOTHING, LatticeEdge
 from glyphwire_filters.ocr.glyphs import UNCUT, Glyphs
 from glyphwire_filters.ocr.layout import spaces_between
-from glyphwire_filters.ocr.look_alike_rules import settle_case, settle_digit_twins, settle_marks
+from glyphwire_filters.ocr.look_alike_rules import settle_case, settle_marks, settle_twins
 from glyphwire_filters.ocr.model import OcrModel
 
 MIN_SCORE = 0.5
@@ -22,6 +22,7 @@ _SURE = 0.9  # A glyph that scores less is cut in other ways too.
 _STRANGER = 0.02  # An unknown glyph costs no more than this score does, so that it is marked whole.
 _CUT_COST = 0.4  # Of cutting through ink.
 _JOIN_COST = 0.05
+_SWALLOW_COST = 4.5  # Of taking what may be a decimal point into its neighbour: more than refusing it costs.
 _CANDIDATES = 4
 
 
@@ -52,8 +53,14 @@ class ScoredLine:
         cost = np.minimum(
             -np.log(self.best_scores + 1e-9), -math.log(_STRANGER) * np.maximum(1, glyphs.widths / glyphs.lines[:, 1])
         )
-        joins = np.array([len(pieces) - 1 for pieces in self.cuts.pieces])
-        return (cost + _CUT_COST * (glyphs.spans[:, 2] != UNCUT[0]) + _JOIN_COST * joins).tolist()
+        cost += _CUT_COST * (glyphs.spans[:, 2] != UNCUT[0])
+        stops = self.cuts.stops
+        return [
+            each
+            + _JOIN_COST * (len(pieces) - 1)
+            + _SWALLOW_COST * (len(pieces) > 1 and (pieces[0] in stops or pieces[-1] in stops))
+            for each, pieces in zip(cost.tolist(), self.cuts.pieces, strict=True)
+        ]
 
     @cached_property
     def best_path(self) -> list[int]:
@@ -85,7 +92,7 @@ class ScoredLine:
         """The line's part of a lattice, in which its first cut has the number `first_cut`."""
         cuts, words = self.cuts, self._words(min_space_width)
         chosen = self.within(margin) if margin else self.best_path
-        settle_digit_twins(self.scores, words, self.alphabet)
+        settle_twins(self.scores, words, self.alphabet)
         word_starts = [cuts.starts[word[0]] for word in words]
         line_start, spaced = word_starts[0] if words and first_cut else None, set(word_starts[1:])
         edges = []
@@ -136,7 +143,8 @@ def _speck_scores(glyphs: Glyphs, scores: Table, model: OcrModel) -> Table:
     if not is_small.any():
         return np.zeros(len(glyphs), np.float32)
     # A font that was shown both specks and dashes tells them apart, but a speck on the baseline is just like a point.
-    highest = 0.75 if "-" in model.alphabet and not model.known else 0.35
+    highest = np.where(glyphs.widths < 0.2 * height, 0.75, 0.35) if "-" in model.alphabet and not model.known else 0.35
+    is_small &= (glyphs.spans[:, 2:] == UNCUT).all(axis=1)
     middle = glyphs.places.mean(axis=1)
     is_small &= (middle < highest) | (middle > 1.15) | (glyphs.areas <= 0.004 * height**2)
     return is_small * np.maximum(1 - scores.sum(axis=1), 0) ** 2

@@ -108,7 +108,7 @@ def split_region_into_multiple_characters(
     for pieces in _pieces(region):
         width = character_width or _usual_width(pieces)
         height = float(pieces.lines[0, 1])
-        pieces = _with_fragments_joined(pieces, width, max(1, 0.25 * width if character_width else 0.1 * height))
+        pieces = _with_fragments_joined(pieces, width, max(1, 0.25 * width if character_width else 0.09 * height))
         counts = [_character_count(pieces, at, width, character_width is not None) for at in range(len(pieces))]
         characters += _cut_evenly(pieces, counts).regions(region.width, region.height)
     return SplitIntoCharactersOutputs(characters, _column_projection(region))
@@ -193,7 +193,7 @@ def _character_count(pieces: Glyphs, index: int, width: float, is_width_given: b
         return 1
     if not is_width_given and share < 2.1:  # An m or a W is as wide, but has no neck much thinner than its strokes.
         ink, runs = column_ink(pieces, index), pieces.runs[slice(*pieces.spans[index, :2])]
-        has_neck = ink[len(ink) // 4 : -(len(ink) // 4) or None].min() < 0.6 * np.median(runs[:, 2] - runs[:, 1])
+        has_neck = ink[len(ink) // 4 : -(len(ink) // 4) or None].min() < 0.45 * np.median(runs[:, 2] - runs[:, 1])
         return 2 if has_neck or (share > 1.75 and pieces.box(index).width > 1.36 * height) else 1
     return max(2, round(share - 0.1)) if share >= 1.5 else 1
 
@@ -206,8 +206,8 @@ def _cut_evenly(pieces: Glyphs, counts: list[int]) -> Glyphs:
         if count > 1:
             ink, pitch = column_ink(pieces, index), box.width / count
             for even in (pitch * step for step in range(1, count)):
-                xs = np.arange(max(1, round(even - 0.4 * pitch)), min(box.width - 1, round(even + 0.4 * pitch)) + 1)
-                cost = np.minimum(ink[xs - 1], ink[xs]) + box.height * np.square((xs - even) / pitch)
+                xs = np.arange(max(1, round(even - 0.3 * pitch)), min(box.width - 1, round(even + 0.3 * pitch)) + 1)
+                cost = np.minimum(ink[xs - 1], ink[xs]) + 6 * box.height * np.square((xs - even) / pitch)
                 cuts.append(box.x + int(xs[cost.argmin()]))
         spans += [(*pieces.spans[index, :2], *limits) for limits in pairwise([UNCUT[0], *cuts, UNCUT[1]])]
     return Glyphs.cut_from(pieces.runs, spans)

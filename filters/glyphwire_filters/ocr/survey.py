@@ -69,7 +69,7 @@ def survey(ink: Image, tilt: float | None, slant: float | None) -> TextSurvey | 
     origin = int(levels.min())
     profile = np.bincount(levels - origin)
     stretches = _stretches(profile)
-    bands = [TextBand(origin + top, origin + bottom) for top, bottom in _lines_among(stretches, profile)]
+    bands = [TextBand(origin + top, origin + bottom) for top, bottom in _lines_among(stretches, profile, width)]
     main = max(bands, key=lambda band: band.height)
     if slant is None:
         ys -= np.float32(tilt) * xs
@@ -104,17 +104,18 @@ def _stretches(profile: Integers) -> list[TextBand]:
     return stretches
 
 
-def _lines_among(stretches: list[TextBand], profile: Integers) -> list[TextBand]:
+def _lines_among(stretches: list[TextBand], profile: Integers, width: int) -> list[TextBand]:
     """Stretches much lower or emptier than the main one are no lines."""
     if len(stretches) == 1:
         return stretches
     bands = stretches[:1]
     for stretch in stretches[1:]:
-        both = TextBand(bands[-1].top, stretch.bottom)
-        gap = profile[bands[-1].bottom : stretch.top]
-        # A pale streak, as from a dead nozzle, does not part a line. Strokes run through it, or little lies beyond it.
-        is_streak = len(gap) <= 0.08 * both.height and both.height < 1.3 * max(bands[-1].height, stretch.height)
-        if is_streak or (gap.all() and len(gap) <= 0.4 * both.height and _is_sliver(bands[-1], stretch)):
+        both, gap = TextBand(bands[-1].top, stretch.bottom), stretch.top - bands[-1].bottom
+        # A pale streak, as from a dead nozzle, parts neither a lone character nor a line from a sliver of itself.
+        is_sliver = (
+            both.height < 1.3 * max(bands[-1].height, stretch.height) and profile[slice(*stretch)].max() < width / 2
+        )
+        if gap <= 0.08 * both.height and (is_sliver or width < both.height):
             bands[-1] = both
         else:
             bands.append(stretch)
@@ -125,7 +126,3 @@ def _lines_among(stretches: list[TextBand], profile: Integers) -> list[TextBand]
         for ink, band in zip(inks, bands, strict=True)
         if band.height >= 0.5 * main.height and ink >= 0.04 * main_ink
     ]
-
-
-def _is_sliver(upper: TextBand, lower: TextBand) -> bool:
-    return min(upper.height, lower.height) < 0.6 * max(upper.height, lower.height, lower.top - upper.bottom)

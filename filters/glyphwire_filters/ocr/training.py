@@ -17,6 +17,7 @@ from glyphwire_filters.ocr.scoring import MIN_SCORE
 from glyphwire_filters.ocr.variants import check_sample_count, variants_of
 
 _ENOUGH_FOR_A_CHARACTER = 200
+_NEW_SAMPLE_OVER_VARIANT = 1.2  # A new print of a character lies this much farther off than a variant of a known one.
 
 
 def train_model(
@@ -27,18 +28,24 @@ def train_model(
     labels = np.searchsorted(names, [sample.character for sample in samples])
     rows, origins = _rows_with_variants(samples, labels, recipe, lambda share: progress(0.2 * share))
     is_held_out = held_out(labels, recipe.seed)
-    is_unseen = is_held_out[origins]
+    is_unseen, row_labels = is_held_out[origins], labels[origins]
     # Where a character has no sample to spare, some of its variants show how far from it a glyph may lie.
-    is_spare = ~np.isin(labels, labels[is_held_out])[origins] & (np.arange(len(rows)) % 5 == 0)
+    is_spare = ~np.isin(row_labels, labels[is_held_out]) & (np.arange(len(rows)) % 5 == 0)
     is_spare[: len(samples)] = False
     is_seen = ~(is_unseen | is_spare)
+    trial = _fit(names, rows[is_seen], row_labels[is_seen], recipe, lambda share: progress(0.2 + 0.35 * share))
 
-    trial = _fit(names, rows[is_seen], labels[origins][is_seen], recipe, lambda share: progress(0.2 + 0.35 * share))
-    measured = np.flatnonzero(~is_seen if not is_seen.all() else is_seen)
-    reach = _own_distances(trial, rows[measured], labels[origins][measured])
-    readings = _read_held_out(_limited(trial, *reach), rows, np.flatnonzero(is_held_out))
+    is_character = np.array(names)[row_labels] != NO_CHARACTER
+    is_measured = is_character & ~is_seen if (is_character & ~is_seen).any() else is_character
+    distances = _own_distances(trial, rows[is_measured], row_labels[is_measured])
+    distances[~is_unseen[is_measured]] *= _NEW_SAMPLE_OVER_VARIANT
+    readings = _read_held_out(_limited(trial, distances, row_labels[is_measured]), rows, np.flatnonzero(is_held_out))
 
-    model = _limited(_fit(names, rows, labels[origins], recipe, lambda share: progress(0.55 + 0.45 * share)), *reach)
+    model = _fit(names, rows, row_labels, recipe, lambda share: progress(0.55 + 0.45 * share))
+    return _with_record(_limited(model, distances, row_labels[is_measured]), samples, readings)
+
+
+def _with_record(model: OcrModel, samples: Sequence[CharacterSample], readings: tuple[HeldOutSample, ...]) -> OcrModel:
     truths = [(samples[each.index].character or REFUSED, each.read_as) for each in readings]
     mistakes = Counter(pair for pair in truths if pair[0] != pair[1])
     return replace(
@@ -100,14 +107,11 @@ def _fit(names: tuple[str, ...], rows: Table, labels: Labels, recipe: OcrRecipe,
     return OcrModel(names, recipe, classifier, shapes.fit(rows, labels, recipe.seed))
 
 
-def _own_distances(model: OcrModel, rows: Table, labels: Labels) -> tuple[Table, Labels]:
-    """How far each row of a character lies from that character's clusters."""
+def _own_distances(model: OcrModel, rows: Table, labels: Labels) -> Table:
+    """How far each row lies from the clusters of its own class."""
     assert model.known
-    is_character = np.array(model.labels)[labels] != NO_CHARACTER
-    if is_character.any():
-        rows, labels = rows[is_character], labels[is_character]
     parts = np.array_split(np.arange(len(rows)), math.ceil(len(rows) / 1000))
-    return np.concatenate([model.known.distances(rows[at])[np.arange(len(at)), labels[at]] for at in parts]), labels
+    return np.concatenate([model.known.distances(rows[at])[np.arange(len(at)), labels[at]] for at in parts])
 
 
 def _limited(model: OcrModel, own_distances: Table, labels: Labels) -> OcrModel:

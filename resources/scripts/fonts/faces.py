@@ -134,3 +134,15 @@ def with_slashed_zero(family: Family, share: float) -> Family:
         return lambda character: slashed if character == "0" else face(character)
 
     return choose
+
+
+def with_tight_marks(face: Face, gap: float) -> Face:
+    """Punctuation set close to its neighbours, as proportional and kerned print has it."""
+
+    def stamp(character: str) -> Stamp | None:
+        if (found := face(character)) is None or character not in ".,:-'":
+            return found
+        x, _, width, _ = cv2.boundingRect(found.ink)
+        return found._replace(left=gap / 2 - x, advance=max(width + gap, 1))
+
+    return stamp

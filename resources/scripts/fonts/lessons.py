@@ -13,11 +13,11 @@ from glyphwire_filters.ocr.ink import TextThreshold
 from glyphwire_filters.ocr.layout import on_their_line
 from glyphwire_filters.ocr.model import NO_CHARACTER
 from resources.scripts.fonts import printing
-from resources.scripts.fonts.faces import Random
+from resources.scripts.fonts.faces import Random, with_tight_marks
 from resources.scripts.fonts.typefaces import Typeface
 
 _BAD_CUTS_FOR_A_CHARACTER = 1.0
-_MARKS = ".-/+,:'<#"
+_MARKS = ".-/+,:'<#()%&"
 
 
 def random_text(typeface: Typeface, random: Random) -> str:
@@ -46,7 +46,9 @@ def printed_line(typeface: Typeface, random: Random) -> tuple[np.ndarray, printi
         line = printing.blots(random)
     else:
         tracking, jitter = random.uniform(*typeface.tracking), random.uniform(0, 1.2)
-        line = printing.set_line(random_text(typeface, random), typeface.family(random), random, tracking, jitter)
+        face = typeface.family(random)
+        face = with_tight_marks(face, random.uniform(2, 7) - tracking) if random.random() < 0.3 else face
+        line = printing.set_line(random_text(typeface, random), face, random, tracking, jitter)
         stretch = float(np.exp(random.uniform(*np.log(typeface.stretch))))
         line = printing.bent(line, stretch, random.normal(0, typeface.slant), random)
     ink = printing.worn(line.ink, typeface.wear * random.uniform(0.2, 1.2), random)
@@ -70,8 +72,18 @@ def lesson(typeface: Typeface, encoding: GlyphEncoding, random: Random) -> tuple
     bad = np.array([at for at, label in enumerate(labels) if label == NO_CHARACTER], int)
     # Whole pieces and their joins are judged on every line, cuts through ink only on doubtful ones.
     urgency = random.random(len(bad)) * np.where((cuts.glyphs.lines[bad, 2:] < 0).any(axis=1), 1, 0.3)
+    urgency[_swallows_a_character(cuts, labels)[bad]] *= 0.2
     chosen = good + bad[np.argsort(urgency)[: round(_BAD_CUTS_FOR_A_CHARACTER * len(good)) + 2]].tolist()
     return (encoding.rows(cuts.glyphs.take(chosen)), [labels[at] for at in chosen]) if chosen else None
+
+
+def _swallows_a_character(cuts: Cuts, labels: list[str | None]) -> np.ndarray:
+    """Marks each character joined with a narrow neighbour. Accepting one of these would lose a point or a 1 unseen."""
+    glyphs = cuts.glyphs
+    is_narrow = (glyphs.widths < 0.4 * glyphs.lines[:, 1]) | (glyphs.heights < 0.4 * glyphs.lines[:, 1])
+    good = [(cuts.starts[at], cuts.ends[at], is_narrow[at]) for at, label in enumerate(labels) if label]
+    pairs = {(a[0], b[1]) for a in good for b in good if a[1] == b[0] and (a[2] or b[2])}
+    return np.array([stretch in pairs for stretch in zip(cuts.starts, cuts.ends, strict=True)])
 
 
 def _labels(cuts: Cuts, pieces: Glyphs, line: printing.SetLine, shape: tuple[int, ...], known: str) -> list[str | None]:

@@ -39,8 +39,8 @@ _FINE = {"8x13": 13, "9x15": 15, "9x18": 18, "10x20": 20, "7x13B": 13, "8x16": 1
 _TILL = mixture((2, bitmaps(_COARSE | _FINE, (1.0, 1.8), (0.7, 1.2))), (1, dot_grids.solid))
 
 _PUNCTUATION = ".-/+,:"
-_EVERYTHING = string.digits + string.ascii_letters + _PUNCTUATION + "'<#"
-_SYMBOLS = "@&%?*=>{}€£§¥¶ÆØßλЖЯ"
+_EVERYTHING = string.digits + string.ascii_letters + _PUNCTUATION + "'<#()%&"
+_SYMBOLS = "@?*=>{}€£§¥¶ÆØßλЖЯ"
 
 
 class Typeface(NamedTuple):
@@ -62,14 +62,18 @@ TYPEFACES = {
     "Digits": Typeface(
         with_slashed_zero(mixture((4, _MONOSPACED), (4, _SANS), (1, _SERIF), (2.5, _TILL)), 0.12),
         string.digits + _PUNCTUATION,
-        20_000,
+        24_000,
         strangers="ABCEFGHKLMNPRSTUVWXYZacdefhkmnprtuvwxy#$%&*=?@()<>€£",
         stretch=(0.58, 1.35),
         least_height=11,
         hidden_layers=(256, 128),
     ),
-    "Computer": Typeface(with_slashed_zero(mixture((3, _MONOSPACED), (1, _TILL)), 0.15), _EVERYTHING, 20_000),
-    "Regular": Typeface(mixture((3, _SANS), (1.3, _SERIF)), _EVERYTHING, 20_000, stretch=(0.8, 1.2), tracking=(-2, 5)),
+    "Computer": Typeface(
+        with_slashed_zero(mixture((6, _MONOSPACED), (2.5, _TILL), (1, _SANS)), 0.15), _EVERYTHING, 20_000
+    ),
+    "Regular": Typeface(
+        mixture((6, _SANS), (3, _SERIF), (1, _MONOSPACED)), _EVERYTHING, 20_000, stretch=(0.8, 1.2), tracking=(-2, 5)
+    ),
     "OCRA": Typeface(
         outlines(["OCRA.ttf", "OCRA.ttf", "OCRABold.ttf"]),
         _EVERYTHING,
@@ -84,7 +88,7 @@ TYPEFACES = {
         # Coders and lasers print solid strokes too.
         mixture((6, dot_grids.dotted), (2, bitmaps(_COARSE, (0.6, 1.7), (0.65, 1.4))), (1, _SANS), (1, _MONOSPACED)),
         string.digits + string.ascii_uppercase + _PUNCTUATION + "'<#",
-        20_000,
+        16_000,
         strangers="@&%?*=>",
         stretch=(0.8, 1.15),
         tracking=(-2, 12),
