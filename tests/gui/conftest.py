@@ -1,8 +1,8 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import apply_theme
@@ -25,6 +25,27 @@ def own_settings(tmp_path, monkeypatch, themed):
     gc.enable()
 
 
+@pytest.fixture(autouse=True)
+def no_forgotten_dialog(themed):
+    """A question that the test does not answer fails it, where it would otherwise wait for ever."""
+    timer, seen = QTimer(interval=5000), []
+
+    def look():
+        if (
+            (dialog := QApplication.activeModalWidget())
+            and dialog in seen
+            and isinstance(dialog, QMessageBox | QFileDialog)
+        ):
+            dialog.reject()
+            raise AssertionError(f"nobody answered {dialog}")
+        seen[:] = [dialog]
+
+    timer.timeout.connect(look)
+    timer.start()
+    yield
+    timer.stop()
+
+
 @pytest.fixture
 def session():
     """A model without a window."""
@@ -43,6 +64,6 @@ def studio(qtbot):
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
     yield window
-    window.session.note_on_disk(window.session.project)
+    window.files.may_discard = lambda: True
     window.close()
     window.deleteLater()

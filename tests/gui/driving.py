@@ -155,5 +155,7 @@ def choose_from_menu(*path):
     menu = QApplication.activePopupWidget()
     for text in path:
         action = next(action for action in menu.actions() if action.text().split("\t")[0].rstrip("…") == text)
+        submenu = action.menu()
         click(menu, menu.actionGeometry(action).center())
-        menu = action.menu()
+        if menu := submenu:
+            wait_for(menu.isVisible, seconds=20)

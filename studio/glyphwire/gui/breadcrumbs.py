@@ -100,7 +100,7 @@ class Breadcrumbs(QWidget):
 
     def _show_runs(self) -> None:
         trail, count = self._session.trail, self._run_count()
-        index = trail.calls[-1].index if trail.calls else trail.iteration
+        index = trail.calls[-1].number if trail.calls else trail.iteration
         self.run.blockSignals(True)
         self.run.setMaximum(max(index + 1, _MOST_ITERATIONS if count is None else count))
         self.run.setValue(index + 1)

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from glyphwire.engine.check import check_project, wire_refusal
+from glyphwire.engine.checked import CheckedNode
 from glyphwire.gui.ports import fitting_ports
 from glyphwire.gui.session import Session
 from glyphwire.project import edits, terminals
@@ -88,13 +90,21 @@ def _with_formula_input(session: Session, project: Project, source: Address, nod
 
 def _with_new_input(session: Session, project: Project, target: Address, side: Side) -> Project:
     body = session.checked_body
-    port_type, node = body.target_type(target), body.nodes[target.node].node
+    port_type, checked = body.target_type(target), body.nodes[target.node]
     if port_type is None or isinstance(element_type(port_type), Variable):
         raise ProjectError("the type of that input is still open: choose it first")
-    value = node.parameters.get(target.port) if node and not target.fields else None
+    value = None if target.fields else stored_value(checked, target.port)
     if value is None and side == Side.GLOBALS:
         raise ProjectError("give the input a value first: the global parameter starts from it")
     return terminals.make_input(project, session.place, target, Terminal(str(port_type), value), side)[0]
+
+
+def stored_value(checked: CheckedNode, port: str) -> Any:
+    """An input's own value as JSON. A hand-written project may leave out one that has a default."""
+    if not (checked.node and checked.spec):
+        return None
+    parameters = checked.node.parameters
+    return (parameters if port in parameters else edits.default_parameters(checked.spec)).get(port)
 
 
 def make_input(session: Session, target: Address, side: Side) -> None:

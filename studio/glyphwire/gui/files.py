@@ -30,7 +30,7 @@ class ProjectFiles(QObject):
         self._window, self._session = window, session
         self._stamp: tuple[int, int] | None = None  # Of the file as it was last read or written here.
         session.opened.connect(self._note_file)
-        QTimer(self, interval=_WATCH_MS, timeout=self.notice_change_on_disk).start()
+        QTimer(self, interval=_WATCH_MS, timeout=self._notice_change_on_disk).start()
 
     def may_discard(self) -> bool:
         """True once there are no unsaved changes, or the user has let them go."""
@@ -126,7 +126,7 @@ class ProjectFiles(QObject):
         self._note_file()
         return True
 
-    def notice_change_on_disk(self) -> None:
+    def _notice_change_on_disk(self) -> None:
         """The other program's version comes in as an edit, so Undo gives back the one that was here."""
         session, path = self._session, self._session.path
         if path is None or file_stamp(path) == self._stamp or QApplication.activeModalWidget():

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _Key = QKeySequence.StandardKey
 _TOOLBAR = "New|Open|Save||Undo|Redo||Run|One Iteration|Step|Stop"
-_CANVAS_TOOLS = "Add Filter|Add Comment|Arrange|Fit to View"
+_CANVAS_TOOLS = "Add Filter|Add Comment|Arrange|Fit to View|Canvas Alone"
 _NODE_MENU = (
     "Enter Macrofilter|Make Output|Pin Preview|Bypass|Rename||"
     "Cut|Copy|Duplicate|Delete||Extract Macrofilter|Add Comment||Filter Help"
@@ -174,6 +174,7 @@ class Menus(QObject):
             add("Zoom Out", partial(view.zoom_by, 0.8), "-", "zoom_out"),
         )
         menu.addSeparator()
+        add("Canvas Alone", self._window.workspace.toggle_canvas_alone, "Ctrl+Space", "maximise")
         menu.addMenu(self.panels)
         self._conditions[self.panels.menuAction()] = lambda: self._window.has_project
         add("Reset Panels", self._window.workspace.reset, None, "reset")

@@ -1,6 +1,6 @@
 """Which ports a node shows, and which of a filter's ports a wire could join."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from glyphwire.engine.wiring import fit, unchanged
 from glyphwire.project.model import FORMULA, Address
@@ -63,3 +63,10 @@ def fitting_ports(spec: NodeSpec, other_end: PortType, outputs: bool) -> list[tu
         if looseness is not None:
             ranked.append((2 * looseness + bool(position) + 8 * (not is_main(spec, port, outputs)), port))
     return sorted(ranked, key=lambda pair: pair[0])
+
+
+def fitting_filters(specs: Sequence[NodeSpec], other_end: PortType, outputs: bool) -> list[NodeSpec]:
+    """The filters that have such a port, the likeliest first."""
+    ranks = {spec: ports[0][0] for spec in specs if (ports := fitting_ports(spec, other_end, outputs))}
+    ranks.update({spec: 6 for spec in specs if spec.name == FORMULA and not outputs})  # It gains an input.
+    return sorted(ranks, key=ranks.__getitem__)

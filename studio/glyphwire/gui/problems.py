@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from glyphwire.engine.files import missing_files
@@ -14,7 +13,7 @@ from glyphwire.gui.relink import ask_to_relink
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import icon
 from glyphwire.gui.user_code import UserCode
-from glyphwire.gui.widgets import tip
+from glyphwire.gui.widgets import on_choice, tip
 from glyphwire.project.errors import Problem
 
 _ROW = Qt.ItemDataRole.UserRole
@@ -44,10 +43,7 @@ class ProblemList(QListWidget):
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS, timeout=self.update_now)
         for signal in (session.project_changed, session.results_changed):
             signal.connect(self._timer.start)
-        self.itemClicked.connect(self._follow)
-        QShortcut(
-            Qt.Key.Key_Return, self, lambda: self._follow(self.currentItem()), context=Qt.ShortcutContext.WidgetShortcut
-        )
+        on_choice(self, self._follow)
 
     def look_for_files_again(self) -> None:
         self._samples_seen = None
@@ -67,8 +63,8 @@ class ProblemList(QListWidget):
             QListWidgetItem(icon("check", "good"), "No problems", self).setFlags(Qt.ItemFlag.ItemIsEnabled)
         self.counted.emit(len(rows))
 
-    def _follow(self, item: QListWidgetItem | None) -> None:
-        if item and (row := item.data(_ROW)):
+    def _follow(self, item: QListWidgetItem) -> None:
+        if row := item.data(_ROW):
             row.follow()
 
     def _problem_rows(self) -> Iterator[_Row]:

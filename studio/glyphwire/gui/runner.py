@@ -1,19 +1,22 @@
 """Keeps the results up to date with previews, and makes the real runs that the Run menu asks for."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from glyphwire.engine.checked import CheckedProject
 from glyphwire.engine.errors import Stopped
+from glyphwire.engine.feeds import Constant
 from glyphwire.engine.pictures import pictures_of
 from glyphwire.engine.preview import Previewer, Request
 from glyphwire.engine.results import Results
+from glyphwire.engine.scope import FileStamps, are_current, file_stamp
 from glyphwire.gui.worker import Worker
 from glyphwire.project.model import Place
 from glyphwire_filters.core import Memory
@@ -21,6 +24,7 @@ from glyphwire_filters.core import Memory
 if TYPE_CHECKING:
     from glyphwire.gui.session import Session
 
+_WATCH_MS = 700
 _RUN_CACHE_BYTES = 64 * 2**20
 
 
@@ -59,6 +63,8 @@ class Runner(QObject):
         self._latest = object()  # Stands for the newest request: the results of any other are stale.
         self._run: _Run | None = None
         self._carried: Memory | None = None  # The state that One Iteration takes on to the next sample.
+        self._stamps: FileStamps = {}
+        QTimer(self, interval=_WATCH_MS, timeout=self._notice_changed_files).start()
         self.paused = False
         self.active_node: tuple[Place, str] | None = None  # Running now, or next after a pause.
 
@@ -87,9 +93,10 @@ class Runner(QObject):
                 return
             self._run = _Run(pace, Memory() if memory is None else memory)
             self._submit(partial(self._real_run, self._run))
-        self._run.pace, self.paused = pace, False
-        self._run.go_on.set()
-        self.state_changed.emit()
+        else:
+            self._run.pace, self.paused = pace, False
+            self._run.go_on.set()
+            self.state_changed.emit()
 
     def stop(self) -> None:
         self._worker.stop()
@@ -108,10 +115,19 @@ class Runner(QObject):
     def _submit(self, work: Callable[[Request, object], None]) -> None:
         session, ticket = self._session, object()
         self._latest = ticket
+        self._stamp_files()
         request = Request(session.checked, calls=session.trail.calls, entry=session.trail.entry)
         session.show_results(session.entry_results, stale=True)
         self._worker.submit(partial(_with_picture, lambda ready: work(ready, ticket), request, session.sample))
         self.state_changed.emit()
+
+    def _stamp_files(self) -> None:
+        files = filter(None, (self._session.sample, *_files_read(self._session.checked)))
+        self._stamps = {file: file_stamp(file) for file in files}
+
+    def _notice_changed_files(self) -> None:
+        if not self.busy and not are_current(self._stamps):
+            self.preview()
 
     def _call(self, action: Callable[[], None]) -> None:
         action()
@@ -135,6 +151,7 @@ class Runner(QObject):
     def _finish(self, run: _Run, results: Results | None) -> None:
         if run is self._run:
             self._run, self.active_node = None, None
+            self._stamp_files()  # What the run itself wrote is no reason to replace its results.
             self._carried = run.memory if run.pace is Pace.ITERATION and run.iterations == 1 else None
             self._session.show_results(results, stale=False)
             rounds = f" after {run.iterations:,} iterations" * (run.iterations != 1)
@@ -181,6 +198,13 @@ def _with_picture(
     work: Callable[[Request], None], request: Request, sample: Path | None, stop: threading.Event
 ) -> None:
     work(replace(request, stop=stop, picture=next(pictures_of(str(sample)), None) if sample else None))
+
+
+def _files_read(checked: CheckedProject) -> Iterator[Path]:
+    for body in checked.bodies.values():
+        for node in body.nodes.values():
+            feeds = (argument.feed for argument in node.arguments.values() if node.spec and node.spec.reads_files)
+            yield from (feed.value for feed in feeds if isinstance(feed, Constant) and isinstance(feed.value, Path))
 
 
 def _snapshot(so_far: Results) -> Results:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImageReader, QPainter, QPainterPath, QPen, QPixmap, QShortcut, QShowEvent
+from PySide6.QtGui import QImageReader, QPainter, QPainterPath, QPen, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from glyphwire.gui.examples import Example, shipped_examples
 from glyphwire.gui.settings import recent_projects
 from glyphwire.gui.theme import colours, icon
-from glyphwire.gui.widgets import column, label, menu_text, row, tip, write_wrapped
+from glyphwire.gui.widgets import column, label, menu_text, on_choice, row, tip, write_wrapped
 
 _DATA = Qt.ItemDataRole.UserRole
 _CARD = QSize(246, 200)
@@ -97,15 +97,12 @@ class StartPage(QWidget):
         self.examples.setItemDelegate(_CardPainter(self))
         self.recent = QListWidget(mouseTracking=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._no_recent = label("Projects that you open will be listed here.", "muted", wrap=True)
-        for listing, chosen in ((self.examples, self.example_chosen), (self.recent, self.project_chosen)):
+        for listing in (self.examples, self.recent):
             listing.setProperty("role", "bare")
             listing.setAcceptDrops(False)
             listing.viewport().setAcceptDrops(False)
-            listing.itemClicked.connect(lambda item, chosen=chosen: chosen.emit(item.data(_DATA)))
-            enter = QShortcut(Qt.Key.Key_Return, listing, context=Qt.ShortcutContext.WidgetShortcut)
-            enter.activated.connect(
-                lambda listing=listing: listing.currentItem() and listing.itemClicked.emit(listing.currentItem())
-            )
+        on_choice(self.examples, lambda item: self.example_chosen.emit(item.data(_DATA)))
+        on_choice(self.recent, lambda item: self.project_chosen.emit(item.data(_DATA)))
         gallery = QFrame()
         gallery.setProperty("role", "panel")
         intro = label("Each opens as your own copy, with its sample pictures.", "muted")

@@ -35,7 +35,7 @@ class Trail:
         """The same body, for another array element or iteration."""
         if not self.calls:
             return replace(self, iteration=index)
-        return replace(self, calls=(*self.calls[:-1], self.calls[-1]._replace(index=index)))
+        return replace(self, calls=(*self.calls[:-1], self.calls[-1]._replace(number=index)))
 
     def is_in(self, project: Project) -> bool:
         if not set(self.places) <= set(project.places()):

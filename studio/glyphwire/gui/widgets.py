@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QCursor, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtGui import QCursor, QFontMetricsF, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QMenu,
     QMessageBox,
     QSizePolicy,
@@ -86,6 +88,14 @@ def popup_menu(parent: QWidget, at: QPoint | None = None) -> Iterator[QMenu]:
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     yield menu
     menu.popup(at or QCursor.pos())
+
+
+def on_choice(listing: QListWidget, choose: Callable[[QListWidgetItem], object]) -> None:
+    """One click chooses an item, and so does Enter."""
+    listing.itemClicked.connect(choose)
+    enter = QShortcut(QKeySequence("Return"), listing)
+    enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+    enter.activated.connect(lambda: listing.currentItem() and choose(listing.currentItem()))
 
 
 def add_item(menu: QMenu, text: str, slot: Callable[[], object], icon_name: str | None = None) -> None:

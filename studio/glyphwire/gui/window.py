@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
@@ -29,6 +29,8 @@ _LARGEST_FIRST_SIZE = QSize(1680, 1000)
 
 
 class StudioWindow(QMainWindow):
+    closing = Signal()  # For panels that have threads to stop.
+
     def __init__(self) -> None:
         super().__init__(acceptDrops=True, windowIcon=theme.icon("glyphwire"))
         session = self.session = Session()
@@ -146,5 +148,6 @@ class StudioWindow(QMainWindow):
         if event.isAccepted():
             settings().setValue("window", self.saveGeometry())
             self.workspace.remember()
+            self.closing.emit()
             self.recovery.close()
             self.session.runner.close()

@@ -11,6 +11,7 @@ from glyphwire.gui.settings import settings
 Where: TypeAlias = Literal["preview", "bottom", "toolbox", "left", "right"]
 
 _Area = Qt.DockWidgetArea
+_Feature = QDockWidget.DockWidgetFeature
 _AREAS: dict[Where, _Area] = {
     "preview": _Area.TopDockWidgetArea,
     "bottom": _Area.BottomDockWidgetArea,
@@ -19,7 +20,7 @@ _AREAS: dict[Where, _Area] = {
     "right": _Area.RightDockWidgetArea,
 }
 _WIDTHS: dict[Where, float] = {"toolbox": 0.175, "right": 0.225}  # Shares of the window.
-_HEIGHTS: dict[Where, float] = {"preview": 0.44, "bottom": 0.12, "toolbox": 0.64, "left": 0.36}
+_HEIGHTS: dict[Where, float] = {"preview": 0.41, "bottom": 0.14, "toolbox": 0.64, "left": 0.36}
 
 
 class Workspace(QMainWindow):
@@ -36,11 +37,16 @@ class Workspace(QMainWindow):
         self.docks: dict[str, QDockWidget] = {}
         self._groups: dict[Where, list[QDockWidget]] = defaultdict(list)
         self._first_state: QByteArray | None = None
+        self._state_with_docks: QByteArray | None = None  # While the canvas has the whole window.
 
     def add_dock(self, name: str, title: str, widget: QWidget, where: Where) -> QDockWidget:
         """Previews stand side by side; other docks in one place become tabs."""
         dock = self.docks[name] = QDockWidget(title, self, objectName=name)
         dock.setWidget(widget)
+        if where in ("preview", "bottom"):  # Height is scarcer than width.
+            dock.setFeatures(dock.features() | _Feature.DockWidgetVerticalTitleBar)
+        if where == "bottom":  # Its title bar has room for one button.
+            dock.setFeatures(dock.features() & ~_Feature.DockWidgetFloatable)
         group = self._groups[where]
         self.addDockWidget(_AREAS[where], dock)
         if group and where != "preview":
@@ -57,14 +63,24 @@ class Workspace(QMainWindow):
             if isinstance(state := settings().value("docks"), QByteArray):
                 self.restoreState(state)
 
+    def toggle_canvas_alone(self) -> None:
+        if self._state_with_docks is None:
+            self._state_with_docks = self.saveState()
+            for dock in self.docks.values():
+                dock.hide()
+        else:
+            self.restoreState(self._state_with_docks)
+            self._state_with_docks = None
+
     def reset(self) -> None:
         if self._first_state is not None:
+            self._state_with_docks = None
             self.restoreState(self._first_state)
             self._share_out_room()
 
     def remember(self) -> None:
         if self._first_state is not None:
-            settings().setValue("docks", self.saveState())
+            settings().setValue("docks", self._state_with_docks or self.saveState())
 
     def _share_out_room(self) -> None:
         for shares, whole, direction in (

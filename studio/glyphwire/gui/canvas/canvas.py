@@ -18,10 +18,11 @@ from glyphwire.gui.canvas.tooltips import describe
 from glyphwire.gui.canvas.view import GraphView, WireEnd
 from glyphwire.gui.canvas.wire_item import WireItem
 from glyphwire.gui.notice import Notice
-from glyphwire.gui.ports import fitting_ports
+from glyphwire.gui.ports import fitting_filters
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import theme
 from glyphwire.gui.toolbox.popup import SearchPopup
+from glyphwire.gui.toolbox.search import rarity
 from glyphwire.gui.widgets import column
 from glyphwire.project import edits
 from glyphwire.project.model import Address, Comment, Place, Project
@@ -29,7 +30,7 @@ from glyphwire.project.names import unused_name
 from glyphwire_filters.core.spec import NodeSpec
 
 _NOTICEABLE_MS = 150
-_READABLE_ZOOM = 0.55
+_READABLE_ZOOM = 0.6
 
 
 class Canvas(QWidget):
@@ -128,9 +129,8 @@ class Canvas(QWidget):
 
     def reveal_selection(self) -> None:
         self.update_now()
-        area, in_sight = self._selected_area(), self.view.mapToScene(self.view.viewport().rect()).boundingRect()
-        if not area.isEmpty() and not in_sight.contains(area):
-            self.view.look_at(area.center(), max(self.view.zoom, _READABLE_ZOOM))
+        if not (area := self._selected_area()).isEmpty():
+            self.view.reveal(area)
 
     def _selected_area(self) -> QRectF:
         area = QRectF()
@@ -147,7 +147,7 @@ class Canvas(QWidget):
 
     def search_filters(self, position: QPointF | None = None) -> None:
         at = self.pointer() if position is None else position
-        self._open_search(editing.usable_specs(self._session), at, "Add a filter", partial(self.placing.add, at))
+        self._open_search(self._usable_specs(), at, "Add a filter", partial(self.placing.add, at))
 
     def add_filter(self, spec: NodeSpec) -> None:
         """After the selected node, and wired to it if it fits."""
@@ -165,6 +165,7 @@ class Canvas(QWidget):
 
     def paste(self, text: str) -> None:
         editing.paste(self._session, text, self.placing.free_spot(self.pointer()))
+        self.reveal_selection()
 
     def add_comment(self) -> None:
         """Around the selected nodes, if there are any."""
@@ -187,7 +188,8 @@ class Canvas(QWidget):
     def enter(self, node: str | None) -> None:
         session = self._session
         if node in session.body.nodes and session.body.nodes[node].filter in session.project.graphs:
-            session.go(session.trail.into(node, session.body.nodes[node].filter))
+            name = session.body.nodes[node].filter
+            session.go(session.trail.into(node, name).in_case(next(iter(session.project.graphs[name].cases), None)))
 
     # Gestures.
 
@@ -214,15 +216,19 @@ class Canvas(QWidget):
     def _search_for_wire(self, end: WireEnd, position: QPointF) -> None:
         body = self._session.checked_body
         if carried := body.source_type(end.address) if end.is_output else body.target_type(end.address):
-            fits = [
-                (fitting_ports(spec, carried, not end.is_output), spec) for spec in editing.usable_specs(self._session)
-            ]
-            specs = [spec for ports, spec in sorted((pair for pair in fits if pair[0]), key=lambda pair: pair[0][0][0])]
+            specs = fitting_filters(self._usable_specs(), carried, outputs=not end.is_output)
             title = f"Filters that {'take' if end.is_output else 'give'} {carried}"
             self._open_search(specs, position, title, partial(self.placing.add_to_wire_end, position, end))
 
+    def _usable_specs(self) -> list[NodeSpec]:
+        return sorted(editing.usable_specs(self._session), key=rarity)
+
     def _open_search(self, specs: list[NodeSpec], at: QPointF, title: str, add: Callable[[NodeSpec], None]) -> None:
-        self.search.choose(specs, title, self.view.mapToGlobal(self.view.mapFromScene(at)), add)
+        def add_in_sight(spec: NodeSpec) -> None:
+            add(spec)
+            self.reveal_selection()
+
+        self.search.choose(specs, title, self.view.mapToGlobal(self.view.mapFromScene(at)), add_in_sight)
 
     def _take_selection_and_positions(self, wire_under_node: Address | None) -> None:
         selected = [node for node, item in self.mirror.nodes.items() if item.isSelected()]
@@ -232,7 +238,7 @@ class Canvas(QWidget):
         self._soon.start()  # Positions are whole pixels, so a slight drag changes the item alone.
 
     def _drop_filter(self, name: str, position: QPointF, wire: Address | None) -> None:
-        if spec := next((spec for spec in editing.usable_specs(self._session) if spec.name == name), None):
+        if spec := next((spec for spec in self._usable_specs() if spec.name == name), None):
             self.placing.add(position - QPointF(NARROWEST / 2, HEADER / 2), spec, wire)
 
     def _open(self, item: QGraphicsItem | None, position: QPointF) -> None:

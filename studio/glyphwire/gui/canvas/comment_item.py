@@ -31,7 +31,7 @@ class CommentItem(AbstractNodeItem):
         return Comment(self.text, self.x(), self.y(), self.width, self.height)
 
     def _heading(self) -> QRectF:
-        text = QFontMetricsF(font(12)).boundingRect(QRectF(0, 0, self.width - 20, 0), _WRAPPED, self.text or " ")
+        text = QFontMetricsF(font(14)).boundingRect(QRectF(0, 0, self.width - 20, 0), _WRAPPED, self.text or " ")
         return QRectF(0, 0, self.width, min(self.height, text.height() + 12))
 
     def _corner(self) -> QRectF:
@@ -54,7 +54,7 @@ class CommentItem(AbstractNodeItem):
         painter.setBrush(translucent(shades.muted, 30))
         painter.drawRoundedRect(self._heading().adjusted(2, 2, -2, 0), 6, 6)
         painter.setPen(shades.text)
-        painter.setFont(font(12))
+        painter.setFont(font(14))
         painter.drawText(self._heading().adjusted(10, 7, -10, 0), _WRAPPED, self.text)
         painter.setPen(QPen(shades.faint, 1.2))
         for length in (5, 10):

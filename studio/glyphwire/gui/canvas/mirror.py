@@ -17,7 +17,7 @@ from glyphwire.project.edits import Position
 from glyphwire.project.model import NEXT, OUTPUTS, Place
 
 _GAP = 60
-_ROOM_FOR_A_CHAIN = 620  # Between the inputs and the outputs of an empty graph.
+_ROOM_FOR_A_CHAIN = 380  # Between the inputs and the outputs of an empty graph.
 
 
 class Mirror:

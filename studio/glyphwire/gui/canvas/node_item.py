@@ -16,8 +16,8 @@ from glyphwire.gui.widgets import write_wrapped
 from glyphwire.project.model import OUTPUTS, Address
 from glyphwire_filters.core.types import ArrayOf, Conditional, definite
 
-HEADER, ROW, FOOTER, THUMBNAIL, VALUE = 24, 17, 18, 54, 18  # Heights.
-NARROWEST, WIDEST = 150, 270
+HEADER, ROW, FOOTER, THUMBNAIL, VALUE = 24, 17, 18, 54, 19  # Heights.
+NARROWEST, WIDEST = 150, 290
 _REACH = 9  # How far from its centre a port can be grabbed.
 _ARRIVAL_WIDTH = 110
 _LEGIBLE_ZOOM = 0.3
@@ -42,9 +42,9 @@ def _text_width(text: str, face: QFont) -> float:
 def node_size(look: NodeLook) -> tuple[float, float]:
     rows = max(len(look.inputs), len(look.outputs))
     sides = [
-        [_text_width(port.label, font(11)) for port in ports] + [0] * rows for ports in (look.inputs, look.outputs)
+        [_text_width(port.label, font(12)) for port in ports] + [0] * rows for ports in (look.inputs, look.outputs)
     ]
-    widest = max(_text_width(look.title, font(11, True)) + 40, max(map(sum, zip(*sides, strict=False)), default=0) + 36)
+    widest = max(_text_width(look.title, font(12, True)) + 40, max(map(sum, zip(*sides, strict=False)), default=0) + 36)
     widest += _ARRIVAL_WIDTH * (look.node == OUTPUTS)
     return round(min(WIDEST, max(NARROWEST, widest))), HEADER + 6 + ROW * rows + _result_height(look) + _footer(look)
 
@@ -161,15 +161,15 @@ class NodeItem(AbstractNodeItem):
         shades, look = colours(), self.look
         badge = icon("error", "error") if self.status.error else icon("bypass" if look.bypassed else look.style.icon)
         badge.paint(painter, QRectF(8, 5, 14, 14).toRect())
-        _write(painter, QRectF(27, 0, self.width - 33, HEADER), look.title, font(11, True), shades.text)
+        _write(painter, QRectF(27, 0, self.width - 33, HEADER), look.title, font(12, True), shades.text)
         footer = QRectF(10, self.height - FOOTER - 1, self.width - 20, FOOTER)
-        _write(painter, footer, self.status.time, font(10), shades.faint if self.status.stale else shades.muted, _RIGHT)
-        footer.setWidth(footer.width() - _text_width(self.status.time, font(10)) - 6)
-        _write(painter, footer, look.caption, font(10), shades.muted)
+        _write(painter, footer, self.status.time, font(11), shades.faint if self.status.stale else shades.muted, _RIGHT)
+        footer.setWidth(footer.width() - _text_width(self.status.time, font(11)) - 6)
+        _write(painter, footer, look.caption, font(11), shades.muted)
         for socket, text in zip(self.inputs.values(), self.status.arrivals, strict=False):
-            left = 22 + _text_width(socket.look.label, font(11))
+            left = 22 + _text_width(socket.look.label, font(12))
             row = QRectF(left, socket.centre.y() - ROW / 2, self.width - left - 9, ROW)
-            _write(painter, row, text, font(11, True), shades.faint if self.status.stale else shades.text, _RIGHT)
+            _write(painter, row, text, font(12, True), shades.faint if self.status.stale else shades.text, _RIGHT)
 
     def _paint_socket(self, painter: QPainter, socket: Socket) -> None:
         """An array's socket is square, and one that may be Nil is hollow."""
@@ -184,7 +184,7 @@ class NodeItem(AbstractNodeItem):
         ink = shades.faint if socket.dimmed or not port.address.port else shades.error if at_fault else shades.text
         area = QRectF(11, socket.centre.y() - ROW / 2, self.width - 22, ROW)
         area = self._beside_neighbour(area, socket)
-        _write(painter, area, port.label, font(11), ink, _RIGHT if socket.is_output else _LEFT)
+        _write(painter, area, port.label, font(12), ink, _RIGHT if socket.is_output else _LEFT)
 
     def _beside_neighbour(self, row: QRectF, socket: Socket) -> QRectF:
         """The part of a row that the port on its other side leaves free."""
@@ -194,7 +194,7 @@ class NodeItem(AbstractNodeItem):
             return row
         room = row.width() - 8
         taken = 8 + min(
-            _text_width(facing.look.label, font(11)), max(room / 2, room - _text_width(socket.look.label, font(11)))
+            _text_width(facing.look.label, font(12)), max(room / 2, room - _text_width(socket.look.label, font(12)))
         )
         return row.adjusted(taken, 0, 0, 0) if socket.is_output else row.adjusted(0, 0, -taken, 0)
 
@@ -212,7 +212,7 @@ class NodeItem(AbstractNodeItem):
         if status.error or not self._paint_thumbnail(painter, well.adjusted(2, 2, -2, -2)):
             ink = shades.error if status.error else shades.text if status.has_value else shades.muted
             if zoom >= _LEGIBLE_ZOOM:
-                painter.setFont(font(11))
+                painter.setFont(font(12))
                 painter.setPen(ink)
                 write_wrapped(painter, well.adjusted(4, 0, -4, 0), status.error or status.text, centred=True)
 

@@ -15,7 +15,7 @@ from glyphwire.project import edits
 from glyphwire.project.arrange import arranged
 from glyphwire.project.edits import Position
 from glyphwire.project.errors import ProjectError
-from glyphwire.project.model import NEXT, OUTPUTS, Address, Comment, Project
+from glyphwire.project.model import FORMULA, NEXT, OUTPUTS, Address, Comment, Formula, Node, Project
 from glyphwire.project.order import downstream
 from glyphwire_filters.core.spec import NodeSpec
 
@@ -94,7 +94,8 @@ class Placing:
         return edits.move_nodes(self._session.project, self._session.place, positions)
 
     def _with_node(self, spec: NodeSpec, position: Position) -> tuple[Project, str]:
-        return edits.add_node(self._as_shown(), self._session.place, edits.new_node(spec), position)
+        node = Node(FORMULA, formula=Formula(outputs={"result": ""})) if spec.name == FORMULA else edits.new_node(spec)
+        return edits.add_node(self._as_shown(), self._session.place, node, position)
 
     def _inserted(self, project: Project, node: str, on_wire: Address | None) -> Project:
         if on_wire is None:

@@ -43,10 +43,18 @@ class Viewport(NodeViewer):
         self._update_scene()
 
     def fit(self, area: QRectF, smallest_zoom: float = SMALLEST_ZOOM) -> None:
-        """Of an area too wide for `smallest_zoom`, the left end is shown."""
-        area, size = area.adjusted(-24, -20, 24, 20), self.viewport().size()
+        """Of an area too large for `smallest_zoom`, the top left is shown."""
+        area, size = area.adjusted(-16, -12, 16, 12), self.viewport().size()
         zoom = max(smallest_zoom, min(1.0, size.width() / area.width(), size.height() / area.height()))
-        self.look_at(QPointF(min(area.center().x(), area.left() + size.width() / zoom / 2), area.center().y()), zoom)
+        corner = area.topLeft() + QPointF(size.width(), size.height()) / zoom / 2
+        self.look_at(QPointF(min(area.center().x(), corner.x()), min(area.center().y(), corner.y())), zoom)
+
+    def reveal(self, area: QRectF) -> None:
+        """Pan no further than it takes to see an area, or its top left."""
+        area, seen = area.adjusted(-16, -12, 16, 12), self._scene_range
+        across = min(max(0.0, area.right() - seen.right()), area.left() - seen.left())
+        down = min(max(0.0, area.bottom() - seen.bottom()), area.top() - seen.top())
+        self.look_at(self.centre + QPointF(across, down), self.zoom)
 
     def zoom_by(self, factor: float, fixed_point: QPointF | None = None) -> None:
         zoom = min(LARGEST_ZOOM, max(SMALLEST_ZOOM, self.zoom * factor))

@@ -80,7 +80,7 @@ def first_value(port: Port) -> Any:
     if plain in (INTEGER, REAL):
         limits = port.range or Range()
         return plain.cls(
-            next(number for number in (0, limits.low, limits.high) if number is not None and number in limits)
+            next(number for number in (1, limits.low, limits.high) if number is not None and number in limits)
         )
     if is_enum(plain):
         return to_json(next(iter(getattr(plain, "cls", ()))))
@@ -139,7 +139,7 @@ class StructureEditor(Editor):
                 editor.head.setToolTip(name)
             self.head = row(*(editor.head for editor in self.fields.values()), spacing=2)
             return
-        self.head = ShortenedLabel(str(self.port.type), "muted")
+        self.head = ShortenedLabel()
         self.body = form = Form(indent=10)
         for field in fields:
             form.add_value(field.name, self.fields[field.name].head, self.fields[field.name].body, tip(field.help))

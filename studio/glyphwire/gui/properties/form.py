@@ -25,6 +25,7 @@ class Form(QWidget):
 
     def add_heading(self, text: str, add: Callable[[], object] | None = None, hint: str = "") -> None:
         buttons = [icon_button("add", hint, add)] if add else []
+        self.rows.addSpacing(6)
         self.add(row(label(text, "heading"), None, *buttons))
 
     def add_value(self, name: str, head: QWidget, body: QWidget | None = None, hint: str = "") -> ShortenedLabel:

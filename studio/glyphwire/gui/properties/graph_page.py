@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from glyphwire.gui.macro_commands import KIND_HELP, ask_for_case, rename_graph
-from glyphwire.gui.properties.editors import first_value, make_editor
+from glyphwire.gui.properties.editors import OptionalEditor, first_value, make_editor
 from glyphwire.gui.properties.fields import choice_box, guarded
 from glyphwire.gui.properties.form import NAME_WIDTH, Form, Page, name_field
 from glyphwire.gui.properties.simple_editors import Context
@@ -123,6 +123,8 @@ class GraphPage(Page):
         if (port := self._value_port(side, name, terminal.type)) is None:
             return
         editor = make_editor(port, Context(session, partial(self._set_value, side, name)))
+        if isinstance(editor, OptionalEditor) and not (terminal.type or "").endswith("?"):
+            editor.button.setText("None")
         self.refreshers.append(lambda: editor.show(self._terminals(side)[name].value))
         form = Form(indent=10)
         form.add_value(

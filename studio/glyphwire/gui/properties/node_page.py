@@ -12,7 +12,7 @@ from glyphwire.engine.entry import Entry
 from glyphwire.engine.generics import variables_of
 from glyphwire.gui import editing
 from glyphwire.gui.port_menu import can_be_hidden, fill_port_menu, is_shown
-from glyphwire.gui.preview.editors.sketch import SketchKind
+from glyphwire.gui.preview.editors.sketch import can_draw
 from glyphwire.gui.preview.figures import is_picture
 from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.properties.editors import make_editor
@@ -27,7 +27,7 @@ from glyphwire.project import edits
 from glyphwire.project.model import Address
 from glyphwire_filters.core.image import full_scale
 from glyphwire_filters.core.spec import REQUIRED, NodeSpec, Port
-from glyphwire_filters.core.values import can_be_written, to_json
+from glyphwire_filters.core.values import can_be_written
 
 Extension: TypeAlias = Callable[[Session, str], QWidget | None]
 """Gives a widget to show above a node's ports, if it has one for that node."""
@@ -113,9 +113,10 @@ class NodePage(Page):
             return ShortenedLabel("needs a wire" if port.default is REQUIRED else "not wired", "muted"), None, []
         context = Context(session, partial(self._write, address), partial(self._white, address))
         editor = self.editors[port.name] = make_editor(port, context)
-        default = None if port.default is REQUIRED else to_json(port.default)
-        self.refreshers.append(lambda: editor.show(session.body.nodes[self.node].parameters.get(port.name, default)))
-        if SketchKind.of(port.type) is None:
+        self.refreshers.append(
+            lambda: editor.show(editing.stored_value(session.checked_body.nodes[self.node], port.name))
+        )
+        if not can_draw(port.type):
             return editor.head, editor.body, []
         draw = self.buttons[port.name, "draw"] = icon_button(
             "edit", "Draw it on the picture", partial(session.edit_requested.emit, address)

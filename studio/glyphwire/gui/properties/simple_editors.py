@@ -117,7 +117,8 @@ class TextEditor(Editor):
 class FileEditor(TextEditor):
     def build(self) -> None:
         super().build()
-        self.head = row(self.line, icon_button("open", "Choose…", self.browse), stretch=self.line, spacing=1)
+        self.browse_button = icon_button("open", "Choose…", self._browse)
+        self.head = row(self.line, self.browse_button, stretch=self.line, spacing=1)
 
     def show(self, data: Any) -> None:
         super().show(data)
@@ -126,7 +127,7 @@ class FileEditor(TextEditor):
         set_role(self.line, "error" * is_missing)
         self.line.setToolTip(tip(f"{path} is missing" if is_missing else str(path)))
 
-    def browse(self) -> None:
+    def _browse(self) -> None:
         session = self.context.session
         start = str(session.folder / str(self.data or ""))
         if Hint.FOLDER in self.port.hints:

@@ -17,7 +17,7 @@ class SearchPopup(QFrame):
         self.setProperty("role", "popup")
         self.resize(330, 340)
         self._title = ShortenedLabel(role="heading")
-        self._title.setContentsMargins(8, 0, 8, 0)
+        self._title.setContentsMargins(8, 6, 8, 0)
         self.list = FilterList(session, by_category=False)
         self.list.chosen.connect(self._finish)
         self.list.tree.itemClicked.connect(self.list.choose_current)

@@ -1,7 +1,7 @@
 """Ranks filters for what the user typed: parts of names, everyday words, either spelling, and small slips."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
@@ -10,6 +10,25 @@ from glyphwire_filters.core.spec import NodeSpec
 
 _AMERICAN = {"iz": "is", "yz": "ys", "color": "colour", "gray": "grey", "center": "centre"}
 _FILLERS = frozenset(("a", "an", "the", "of", "to", "in", "from", "into"))
+_EVERYDAY = (  # Offered first, among filters that fit equally well.
+    "LoadImage",
+    "ThresholdToRegion",
+    "ThresholdToRegion_Dynamic",
+    "SmoothImage_Gauss",
+    "CropImage",
+    "ExtractText",
+    "ReadText",
+    "SplitRegionIntoBlobs",
+    "SplitRegionIntoMultipleCharacters",
+    "RecognizeCharacters",
+    "ClassifyRegions",
+    "DilateRegion",
+    "ArraySize",
+    "RegionArea",
+    "ParseInteger",
+    "MergeDefault",
+    "Formula",
+)
 _NAME, _KEYWORD, _SUMMARY = 10.0, 9.0, 3.0  # What a word is worth, by where it is found.
 
 
@@ -17,8 +36,12 @@ def search(query: str, specs: Iterable[NodeSpec]) -> list[NodeSpec]:
     """The filters that match every word of the query, best first."""
     words = [word for word in _words(query) if word not in _FILLERS] or _words(query)
     scored = [(_score(words, "".join(_words(query)), spec), spec) for spec in specs]
-    scored.sort(key=lambda pair: (-pair[0], len(pair[1].name), pair[1].name))
+    scored.sort(key=lambda pair: (-pair[0], rarity(pair[1]), len(pair[1].name), pair[1].name))
     return [spec for score, spec in scored if score]
+
+
+def rarity(spec: NodeSpec) -> int:
+    return _EVERYDAY.index(spec.name) if spec.name in _EVERYDAY else len(_EVERYDAY)
 
 
 @lru_cache(maxsize=8192)
@@ -27,16 +50,18 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", re.sub("|".join(_AMERICAN), lambda found: _AMERICAN[found[0]], text)))
 
 
-def _score(words: Iterable[str], whole_query: str, spec: NodeSpec) -> float:
+def _score(words: Sequence[str], whole_query: str, spec: NodeSpec) -> float:
     if not whole_query:
         return 0
     name = "".join(_words(spec.name))
     places = ((_NAME, spec.name), (_KEYWORD, " ".join(spec.keywords)), (_SUMMARY, spec.summary))
     worths = [max(worth * _best_match(word, text) for worth, text in places) for word in words]
     score = sum(worths) if all(worths) else 0
+    if name == whole_query:
+        return 1000
     if len(whole_query) > 2 and whole_query in name:
-        score += 100 if name == whole_query else 4 if name.startswith(whole_query) else 1
-    if any(whole_query == "".join(_words(keyword)) for keyword in spec.keywords):
+        score += 4 if name.startswith(whole_query) else 1
+    if len(words) > 1 and any(whole_query == "".join(_words(keyword)) for keyword in spec.keywords):
         score += 3
     return score
 

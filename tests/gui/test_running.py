@@ -1,0 +1,86 @@
+"""Previews in the background; Run, One Iteration, Step and Stop; the problems and the times."""
+
+from glyphwire.project.model import Address, Place
+from tests.engine.building import graph, node
+from tests.gui.driving import answering, click, press, settle, wait_for
+from tests.gui.projects import counting, opened, value, write
+
+ENDLESS = """
+from glyphwire_filters.core import filter
+
+@filter("Spin")
+def spin(forever: bool = True) -> int:
+    while forever:
+        pass
+    return 7
+"""
+
+
+def test_only_run_writes_a_file(studio, tmp_path):
+    hand = opened(studio, tmp_path, counting(save=node("SaveImage", inImage="@inputs.image", inFile="out.png")))
+    assert not (tmp_path / "out.png").exists() and "F5" in hand.canvas.mirror.nodes["save"].status.text
+    press(studio, "F5")
+    settle(studio.session)
+    assert (tmp_path / "out.png").exists() and hand.canvas.notice.text() == "The run ended."
+
+
+def test_step_stops_before_each_node_with_the_results_so_far(studio, tmp_path):
+    hand, session = opened(studio, tmp_path), studio.session
+    seen = []
+    for _ in range(3):
+        press(studio, "F10")
+        settle(session)
+        nodes = hand.canvas.mirror.nodes
+        seen.append(([name for name in nodes if nodes[name].status.running], sorted(session.results.seconds)))
+    assert seen == [(["bright"], []), (["blobs"], ["bright"]), (["count"], ["blobs", "bright"])]
+    press(studio, "F5")
+    assert value(session, "outputs.count") == 3 and not session.runner.in_real_run
+
+
+def test_one_iteration_at_a_time_and_an_endless_loop_is_stopped(studio, tmp_path):
+    opened(studio, tmp_path, graph(n=node("EnumerateIntegers", inStart=5, inCount=None)))
+    session = studio.session
+    for number in (5, 6, 7):
+        press(studio, "F6")
+        assert value(session, "n.outValue") == number
+    press(studio, "F5")
+    wait_for(lambda: session.value(Address("n", "outValue")) > 20)
+    press(studio, "Shift+F5")
+    wait_for(lambda: not session.runner.busy, seconds=20)
+
+
+def test_a_filter_that_never_returns_looks_stale_and_gives_way_to_an_edit(studio, tmp_path):
+    (tmp_path / "spin.py").write_text(ENDLESS)
+    with answering("Allow"):
+        studio.files.open(write(tmp_path, graph(spin=node("Spin")), {"user_filters": ["spin.py"]}))
+    wait_for(lambda: studio.canvas.mirror.nodes["spin"].status.running, seconds=20)
+    assert studio.canvas.mirror.nodes["spin"].status.stale
+    studio.session.set_parameter(Address("spin", "inForever"), False)
+    assert value(studio.session, "spin.outInteger") == 7
+
+
+def test_moving_a_node_runs_nothing(studio, tmp_path):
+    hand = opened(studio, tmp_path)
+    results = hand.session.results
+    hand.drag("blobs", (400, 20))
+    settle(hand.session)
+    assert hand.session.modified and hand.session.results is results
+
+
+def test_a_problem_leads_to_its_node_inside_a_macrofilter(studio, tmp_path):
+    (tmp_path / "broken.png").write_text("not a picture")
+    opened(studio, tmp_path, counting(call=node("Inner")), Inner=graph(load=node("LoadImage", inFile="broken.png")))
+    wait_for(lambda: studio.status.problems.text() == "1 problem")
+    click(studio.status.problems)
+    click(studio.problems.viewport(), studio.problems.visualItemRect(studio.problems.item(0)).center())
+    assert (studio.session.place, studio.session.node) == (Place("Inner"), "load")
+    settle(studio.session)
+    assert "broken.png" in studio.properties.problems.text()
+
+
+def test_the_times_are_listed_slowest_first(studio, tmp_path):
+    opened(studio, tmp_path)
+    studio.raise_dock("times")
+    wait_for(studio.times.topLevelItemCount)
+    seconds = [studio.session.results.seconds[studio.times.topLevelItem(row).text(0)] for row in range(3)]
+    assert seconds == sorted(seconds, reverse=True)
