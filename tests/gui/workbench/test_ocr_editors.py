@@ -17,6 +17,12 @@ WIRES = {"cut.inImage": "inputs.image", "read.inCharacters": "cut.outCharacters"
 LINES = ["KXAE47", "EA7K4X", "4XK7EA", "A4EX7K"]
 
 
+@pytest.fixture(autouse=True)
+def not_modal(monkeypatch):
+    """Or `answering` would take the editor for a question."""
+    monkeypatch.setattr(FontEditor, "setWindowModality", lambda *_: None)
+
+
 def opened(studio, node, kind):
     studio.session.select([node])
     settle(studio.session)
