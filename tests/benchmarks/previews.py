@@ -5,10 +5,10 @@ Without a screen it paints off screen, which does the same drawing but not the c
 
 import os
 import resource
-import statistics
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -33,25 +33,26 @@ FRAME_MS = 1000 / 30
 FRAMES = 90
 
 
+def timed(work):
+    """In milliseconds, with all the painting that follows: by the clock, and of the window thread's processor time."""
+    start = np.array([time.perf_counter(), time.thread_time()])
+    work()
+    QApplication.processEvents()
+    return 1000 * ([time.perf_counter(), time.thread_time()] - start)
+
+
 def report_frames(name, step):
-    """A frame is an input event and all the painting that follows it."""
-    times = []
-    for frame in range(FRAMES):
-        start = time.perf_counter()
-        step(frame)
-        QApplication.processEvents()
-        times.append(1000 * (time.perf_counter() - start))
-    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"{name:58} {median:6.1f} ms, 95% within {slow:5.1f} ms: {FRAME_MS / median:4.1f}× 30 frames a second")
+    clock, processor = np.transpose([timed(partial(step, frame)) for frame in range(FRAMES)])
+    median = np.median(clock)
+    print(
+        f"{name:58} {median:5.1f} ms: {FRAME_MS / median:4.1f}× 30 frames a second; 95% within "
+        f"{np.percentile(clock, 95):.0f} ms (processor: {np.median(processor):.1f}, {np.percentile(processor, 95):.0f})"
+    )
 
 
 def report_opening(name, opening):
-    start = time.perf_counter()
-    opened = opening()
-    QApplication.processEvents()
-    seconds = time.perf_counter() - start
-    print(f"{name:58} {1000 * seconds:6.0f} ms: {1 / seconds:4.1f}× within 1 s")
-    return opened
+    clock, processor = timed(opening)
+    print(f"{name:58} {clock:5.0f} ms: {1000 / clock:4.1f}× within 1 s (processor: {processor:.0f})")
 
 
 def crowded_picture():
@@ -151,12 +152,10 @@ def sample_grid(studio, folder):
         [printed("47")],
     )
 
-    def opening():
-        editor = FontEditor(studio, studio.session, "read", bool)
-        editor.show()
-        return editor
-
-    editor = report_opening("Font editor with 20,000 samples: open", opening)
+    report_opening(
+        "Font editor with 20,000 samples: open", lambda: FontEditor(studio, studio.session, "read", bool).show()
+    )
+    editor = studio.findChild(FontEditor)
     assert len(editor.browser.grid.items) == 20_000
     report_frames("  scroll", scrolling(editor.browser.grid.verticalScrollBar(), 60))
     report_frames("  scroll by pages", scrolling(editor.browser.grid.verticalScrollBar(), 600))

@@ -24,6 +24,7 @@ HIGHLIGHT = QColor("#ffe81f")
 HALO = QColor(0, 0, 0, 130)
 
 _FEW_FIGURES = 250  # More than these on the screen are drawn thin, all at once, and without labels.
+_FEW_POINTS = 3000
 
 
 class Layer(ABC):
@@ -151,7 +152,7 @@ class FigureLayer(Layer):
         shown = self._touching(viewport.origin, viewport.to_picture(viewport.width, viewport.height))
         shades = np.where(np.isin(self._owners, list(self.selected)), 2, self._refused)
         colours = (self._colour, REFUSED, HIGHLIGHT)
-        if len(shown) > _FEW_FIGURES:
+        if len(shown) > _FEW_FIGURES or np.diff(self._offsets)[shown].sum() > _FEW_POINTS:
             self._paint_crowd(painter, viewport, shown, shades, colours)
             shown = shown[shades[shown] == 2][:_FEW_FIGURES]
         for index in sorted(shown, key=shades.__getitem__):

@@ -1,17 +1,19 @@
 """Glyphs as a grid of tiles. Only those in sight are ever drawn."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QAbstractListModel, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from glyphwire.gui.preview.widgets import NO_INDEX, Index, draw_fitted
-from glyphwire.gui.theme import colours, translucent
+from glyphwire.gui.theme import THEMES, colours, theme
 from glyphwire_filters.core.region import Region
 
 TILE = QSize(46, 62)
+_MOST_KEPT = 1000
 
 
 class Tile(NamedTuple):
@@ -48,31 +50,36 @@ class _TilePainter(QStyledItemDelegate):
     def __init__(self, tiles: _Tiles, tile_of: Callable[[Any], Tile]) -> None:
         super().__init__(tiles)
         self._tiles, self._tile_of = tiles, tile_of
+        self._drawn = lru_cache(_MOST_KEPT)(self._draw)  # Scrolling paints every tile in sight again.
+        tiles.modelReset.connect(self._drawn.cache_clear)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return TILE
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        look = bool(option.state & QStyle.StateFlag.State_Selected), painter.device().devicePixelRatioF(), theme.name
+        painter.drawPixmap(option.rect.topLeft(), self._drawn(index.row(), *look))
+
+    def _draw(self, row: int, is_selected: bool, ratio: float, theme_name: str) -> QPixmap:
         tile, shades, card = (
-            self._tile_of(self._tiles.items[index.row()]),
-            colours(),
-            option.rect.adjusted(2, 2, -2, -2),
+            self._tile_of(self._tiles.items[row]),
+            THEMES[theme_name],
+            QRect(QPoint(2, 2), TILE - QSize(4, 4)),
         )
-        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        painter.fillRect(card, shades.selection if is_selected else shades.raised)
-        painter.setPen(
-            shades.accent if is_selected else shades.error if tile.is_wrong else translucent(shades.border, 150)
-        )
-        painter.drawRect(card.adjusted(0, 0, -1, -1))
-        caption = QRect(card.left(), card.bottom() - 17, card.width(), 17)
+        drawn = QPixmap(TILE * ratio)
+        drawn.setDevicePixelRatio(ratio)
+        drawn.fill(shades.panel)
         area, image = card.adjusted(4, 4, -4, -18), glyph_image(tile.region)
-        spare = (
-            round(area.height() * (1 - min(image.height() / tile.line_height, 1)) / 2) if tile.line_height > 0 else 0
-        )
-        spare = min(spare, area.height() // 2 - 1)
-        draw_fitted(painter, image, area.adjusted(0, spare, 0, -spare))
-        painter.setPen(shades.error if tile.is_wrong else shades.muted)
-        painter.drawText(QRectF(caption), Qt.AlignmentFlag.AlignCenter, tile.caption)
+        share = min(image.height() / tile.line_height, 1) if tile.line_height > 0 else 1
+        spare = min(round(area.height() * (1 - share) / 2), area.height() // 2 - 1)
+        with QPainter(drawn) as painter:
+            painter.setBrush(shades.selection if is_selected else shades.raised)
+            painter.setPen(shades.accent if is_selected else shades.error if tile.is_wrong else shades.border)
+            painter.drawRect(card.adjusted(0, 0, -1, -1))
+            draw_fitted(painter, image, area.adjusted(0, spare, 0, -spare))
+            painter.setPen(shades.error if tile.is_wrong else shades.muted)
+            painter.drawText(card.adjusted(0, card.height() - 17, 0, 0), Qt.AlignmentFlag.AlignCenter, tile.caption)
+        return drawn
 
 
 class GlyphGrid(QListView):

@@ -31,7 +31,6 @@ class _WhenClosed(QObject):
 def install(window: "StudioWindow") -> None:
     filmstrip = Filmstrip(window.session)
     dock = window.add_dock("filmstrip", "Filmstrip", filmstrip, "bottom")
-    dock.setTitleBarWidget(filmstrip.bar)  # Height is scarce, and the bar can be dragged by just as well.
     _WhenClosed(window, filmstrip.close_work)
 
     def run_all() -> None:

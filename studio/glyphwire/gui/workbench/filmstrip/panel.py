@@ -21,7 +21,7 @@ from glyphwire.engine.batch import Status
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.widgets import Index, Placeholder, StatusLine, bar, menu_button, plain_table, tool_button
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import add_item, column, label
+from glyphwire.gui.widgets import add_item, column
 from glyphwire.gui.workbench.filmstrip import commands, expectations
 from glyphwire.gui.workbench.filmstrip.sample_model import FILTERS, SampleModel
 from glyphwire.gui.workbench.filmstrip.strip import Strip
@@ -55,8 +55,7 @@ class Filmstrip(QWidget):
         for view in (self.strip, self.table):
             view.installEventFilter(self)
             view.doubleClicked.connect(self.edit_expected)
-        self.bar = self._bar()
-        column(self, self.bar, self._pages, spacing=0)
+        column(self, self._bar(), self._pages, spacing=0)
         self.selection.currentChanged.connect(self._show_sample)
         self.model.modelReset.connect(self._follow_sample)
         self.trials.changed.connect(self._refresh)
@@ -93,7 +92,6 @@ class Filmstrip(QWidget):
             *(self.filter, self.search, self.as_table, self.export),
         )
         return bar(
-            label(" Filmstrip  "),
             menu_button("add", "Add sample pictures", adding),
             *self._need_samples,
             stretch=self.summary,
