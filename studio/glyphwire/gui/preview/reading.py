@@ -3,25 +3,25 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from glyphwire.gui.preview.pixels import Picture, to_qimage
+from glyphwire.gui.preview.summary import percent
 from glyphwire.gui.preview.widgets import NO_INDEX, Index, StatusLine, draw_fitted
 from glyphwire.gui.theme import colours, translucent
 from glyphwire.gui.widgets import column
 from glyphwire_filters.core.reading import ReadCharacter, Reading
 
-_CARD_WIDTH = 62
-_CROP_HEIGHT = 40
+_CARD_WIDTH = 58
+_CROP_HEIGHT = 34
 _RUNNERS_UP = 2
 _NOTHING_READ = Reading("", 0, False, ())
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
-def percent(score: float) -> str:
-    """Rounded down, so that nothing doubtful looks certain."""
-    return f"{int(score * 100)}%" if score >= 0.01 else "<1%"
+def _card_height(metrics: QFontMetrics) -> int:
+    return _CROP_HEIGHT + 16 + metrics.height() * (_RUNNERS_UP + 2)
 
 
 class _Characters(QAbstractListModel):
@@ -44,7 +44,7 @@ class _Card(QStyledItemDelegate):
         self.picture: Picture | None = None
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(_CARD_WIDTH, _CROP_HEIGHT + 16 + option.fontMetrics.height() * (_RUNNERS_UP + 2))
+        return QSize(_CARD_WIDTH, _card_height(option.fontMetrics))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         read, shades = self._characters.reading.characters[index.row()], colours()
@@ -67,9 +67,9 @@ class _Card(QStyledItemDelegate):
         painter.setFont(option.font)
         painter.setPen(shades.good if read.accepted else shades.error)
         painter.drawText(row.translated(0, line + 1), _CENTRE, percent(read.score))
-        painter.setPen(shades.muted)
         others = [other for other in read.candidates if other.character != read.character][:_RUNNERS_UP]
         for place, other in enumerate(others, 2):
+            painter.setPen(shades.muted if other.score >= 0.01 else shades.faint)
             text = f"{other.character or '∅'}  {percent(other.score)}"
             painter.drawText(row.translated(0, line * place + 1), _CENTRE, text)
         painter.restore()
@@ -95,12 +95,19 @@ class ReadingView(QWidget):
         self.cards.setModel(self._characters)
         self.cards.setItemDelegate(self._card)
         self.cards.setFlow(QListView.Flow.LeftToRight)
-        self.cards.setWrapping(True)
+        self.cards.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.cards.setResizeMode(QListView.ResizeMode.Adjust)
         self.cards.setUniformItemSizes(True)
         self.cards.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.cards.selectionModel().currentChanged.connect(self._report_selection)
         column(self, self.verdict, self.cards, spacing=0)
+
+    def sizeHint(self) -> QSize:
+        """Room for one row of cards."""
+        return QSize(4 * _CARD_WIDTH, self.verdict.sizeHint().height() + _card_height(self.fontMetrics()) + 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.cards.setWrapping(self.height() > 1.4 * self.sizeHint().height())
 
     def show_reading(self, reading: Reading | None, picture: Picture | None) -> None:
         reading = reading or _NOTHING_READ

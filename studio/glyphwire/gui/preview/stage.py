@@ -55,7 +55,8 @@ class Stage(QSplitter):
         has_picture = bool(self.view.layers) or (self.view.picture is not None and not is_numeric(self.scene.value))
         has_details = bool(self.details.parts) and (self.shows_details or not has_picture)
         # The cards of a line of text go under it, each near its character.
-        is_line = self.details.parts == [self.details.reading] and self.height() > 230
+        is_wide = self.view.picture is not None and self.view.picture.width > 2 * self.view.picture.height
+        is_line = self.details.parts == [self.details.reading] and (is_wide or self.height() > self.width())
         arrangement = has_picture, has_details, is_line, tuple(self.details.parts)
         if arrangement != self._arrangement:
             self._arrangement = arrangement
@@ -65,8 +66,7 @@ class Stage(QSplitter):
             self.details.setOrientation(Qt.Orientation.Vertical if has_picture else Qt.Orientation.Horizontal)
             self.details.share_room()
             cards = self.details.reading.sizeHint().height()
-            self.setSizes([self.height() - cards, cards] if is_line else [6000, 4000])
-            self.setStretchFactor(0, 1 if is_line else 0)
+            self.setSizes([max(self.height() - cards, 1), cards] if is_line else [6000, 4000])
 
     def _show_picture(self) -> None:
         scene = self.scene

@@ -30,6 +30,11 @@ def number_text(number: float) -> str:
     return f"{number:.3f}".rstrip("0").rstrip(".") if 0.1 <= abs(number) < 1e12 else f"{number + 0:.3g}"
 
 
+def percent(score: float) -> str:
+    """Rounded down, so that nothing doubtful looks certain."""
+    return f"{int(score * 100 + 1e-6)}%" if score >= 0.01 else "<1%"
+
+
 def value_text(value: Any) -> str:
     """One short line of plain text."""
     if isinstance(value, np.generic):
@@ -56,7 +61,7 @@ def value_text(value: Any) -> str:
     if isinstance(value, Mask):
         return value.name or counted(len(value.shapes), "shape")
     if isinstance(value, Reading):
-        return f"{value_text(value.text)} {value.score:.0%}{'' if value.accepted else ', refused'}"
+        return f"{value_text(value.text)} {percent(value.score)}{'' if value.accepted else ', refused'}"
     return _array_text(value) if is_array(value) else _structure_text(value)
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QApplication, QTableView
 
 from glyphwire.gui.preview.figures import is_array
 from glyphwire.gui.preview.summary import value_text
-from glyphwire.gui.preview.widgets import NO_INDEX, Index, plain_table
+from glyphwire.gui.preview.widgets import NO_INDEX, Index, fit_columns, plain_table
 from glyphwire.gui.theme import colours
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import Scalar, fields_of
@@ -138,7 +138,7 @@ class ValueTable(QTableView):
             return
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setStretchLastSection(len(self._column_names()) == 1)
-        header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        fit_columns(self)
 
     def _column_names(self) -> list[str]:
         return [

@@ -67,6 +67,8 @@ class PictureView(QWidget):
         if image is None:
             self.picture = None
         elif self.picture is None or self.picture.image is not image:
+            if self.picture and self.picture.image.dtype != image.dtype:
+                self.levels = None
             self.picture = Picture(image)
         self.layers = layers
         extents = [extent for layer in layers if image is None and (extent := layer.extent()) is not None]

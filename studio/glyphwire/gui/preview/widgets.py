@@ -59,7 +59,7 @@ def plain_table(table: QTableView) -> None:
     table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 6)
     table.verticalHeader().setHighlightSections(False)
-    table.verticalHeader().setStyleSheet("QHeaderView::section { border: none; }")
+    table.setStyleSheet("QHeaderView::section:vertical, QTableView::corner { border: none; }")
     header = table.horizontalHeader()
     header.setHighlightSections(False)
     header.setResizeContentsPrecision(40)
@@ -67,6 +67,13 @@ def plain_table(table: QTableView) -> None:
     header.setSortIndicatorClearable(True)
     header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
     table.setSortingEnabled(True)
+
+
+def fit_columns(table: QTableView) -> None:
+    """Narrower than Qt would have them, since it keeps wide room for the mark of sorting."""
+    for place in range(table.model().columnCount()):
+        title = table.fontMetrics().horizontalAdvance(table.model().headerData(place, Qt.Orientation.Horizontal))
+        table.setColumnWidth(place, max(table.sizeHintForColumn(place) + 14, title + 18))
 
 
 def draw_fitted(painter: QPainter, image: QImage, area: QRect) -> None:

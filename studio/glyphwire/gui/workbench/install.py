@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QPushButton, QWidget
 
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import icon
@@ -16,22 +16,11 @@ if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
 
 
-class _WhenClosed(QObject):
-    def __init__(self, window: QWidget, slot: Callable[[], None]) -> None:
-        super().__init__(window)
-        self._slot = slot
-        window.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Hide and not event.spontaneous():
-            self._slot()
-        return False
-
-
 def install(window: "StudioWindow") -> None:
     filmstrip = Filmstrip(window.session)
     dock = window.add_dock("filmstrip", "Filmstrip", filmstrip, "bottom")
-    _WhenClosed(window, filmstrip.close_work)
+    window.closing.connect(filmstrip.close_work)
+    filmstrip.as_table.toggled.connect(partial(_make_room, window, dock))
 
     def run_all() -> None:
         dock.show()
@@ -42,6 +31,14 @@ def install(window: "StudioWindow") -> None:
     window.add_action("Run", "Previous Sample", partial(filmstrip.step, -1), "PgUp", "left")
     window.add_action("Run", "Next Sample", partial(filmstrip.step, 1), "PgDown", "right")
     window.properties.extensions.append(partial(_editor_button, window))
+
+
+def _make_room(window: "StudioWindow", dock: QDockWidget, for_table: bool) -> None:
+    """A table needs more height than a strip, and gives it back."""
+    if for_table:
+        dock.setProperty("strip_height", dock.height())
+    height = max(dock.height(), window.height() // 4) if for_table else dock.property("strip_height")
+    window.workspace.resizeDocks([dock], [height], Qt.Orientation.Vertical)
 
 
 def _editor_button(window: "StudioWindow", session: Session, node: str) -> QWidget | None:

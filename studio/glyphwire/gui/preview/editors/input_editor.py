@@ -49,8 +49,8 @@ def parameter_value(session: Session, address: Address) -> Any:
 
 
 def _noun(address: Address, kind: SketchKind) -> str:
-    if kind.is_mask and address.port in ("inRoi", "inMask", "inMasks"):
-        return "fields" if kind.has_fields else "mask"
+    if address.port in ("inRoi", "inMask", "inMasks"):
+        return "fields" if kind.has_fields else kind.cls.__name__.lower()
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", address.port).lower().removeprefix("in ")
 
 

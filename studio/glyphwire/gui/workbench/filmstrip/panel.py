@@ -19,7 +19,16 @@ from PySide6.QtWidgets import (
 
 from glyphwire.engine.batch import Status
 from glyphwire.gui.preview.summary import counted
-from glyphwire.gui.preview.widgets import Index, Placeholder, StatusLine, bar, menu_button, plain_table, tool_button
+from glyphwire.gui.preview.widgets import (
+    Index,
+    Placeholder,
+    StatusLine,
+    bar,
+    fit_columns,
+    menu_button,
+    plain_table,
+    tool_button,
+)
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import add_item, column
 from glyphwire.gui.workbench.filmstrip import commands, expectations
@@ -196,7 +205,7 @@ class Filmstrip(QWidget):
         view.viewport().update()
         if view is self.table and self._measured != (columns := (self.model.outputs, bool(self.trials.by_file))):
             self._measured = columns
-            self.table.resizeColumnsToContents()
+            fit_columns(self.table)
             self.table.setColumnWidth(1, self.fontMetrics().horizontalAdvance("failed, broken") + 40)
         for widget in self._need_samples:
             widget.setEnabled(bool(samples))

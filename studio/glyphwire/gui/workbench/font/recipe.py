@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from glyphwire.gui.preview.pixels import to_qimage
 from glyphwire.gui.preview.widgets import draw_fitted
 from glyphwire.gui.properties.editors import make_editor
-from glyphwire.gui.properties.fields import choice_box
+from glyphwire.gui.properties.fields import ChoiceBox
 from glyphwire.gui.properties.form import Form
 from glyphwire.gui.properties.simple_editors import Context, Editor
 from glyphwire.gui.session import Session
@@ -75,7 +75,7 @@ class RecipePanel(QWidget):
     def __init__(self, session: Session, draft: FontDraft) -> None:
         super().__init__()
         self._draft = draft
-        self.preview, self.fault, self.classifier = GlyphPreview(), label(role="error", wrap=True), choice_box()
+        self.preview, self.fault, self.classifier = GlyphPreview(), label(role="error", wrap=True), ChoiceBox()
         self.classifier.addItems(list(_TRAINERS))
         self.classifier.textActivated.connect(
             lambda name: draft.set_recipe(replace(draft.recipe, trainer=_TRAINERS[name]()))
