@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
 from glyphwire.project.model import Address
 
@@ -88,7 +88,7 @@ def answering(*answers):
             else:
                 field = dialog.findChild(QLineEdit, "fileNameEdit") or dialog.findChild(QLineEdit)
                 field.setText(text)
-                QTest.keyClick(field, Qt.Key.Key_Return)
+                dialog.accept() if isinstance(dialog, QFileDialog) else QTest.keyClick(field, Qt.Key.Key_Return)
 
     timer.timeout.connect(answer)
     timer.start()

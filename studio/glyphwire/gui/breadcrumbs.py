@@ -112,9 +112,9 @@ class Breadcrumbs(QWidget):
     def _note(self) -> str:
         session = self._session
         ran = session.trail.follow(session.entry_results)
-        if not session.body.nodes and not session.body.wires:
-            return "Drag a filter from the toolbox, or press Tab to search."
         if session.stale or session.results or session.runner.in_real_run:
+            if not session.body.nodes and not session.body.wires:
+                return "Drag a filter from the toolbox, or press Tab to search."
             return "Main does not call this graph, so it runs by itself." * (session.trail.entry != MAIN)
         if ran and ran.place.graph == session.place.graph:
             return f"No results here: this time “{case_text(ran.place.case)}” ran."

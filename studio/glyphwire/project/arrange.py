@@ -23,10 +23,13 @@ def arranged(body: Body, sizes: Mapping[str, tuple[float, float]] | None = None)
         for node in column:
             levels = [positions[source][1] for source in sources[node] if source in positions]
             wanted[node] = fmean(levels) if levels else max((y + 1 for y in wanted.values()), default=0.0)
-        free_from = min(wanted.values())
+        free_from, tops = min(wanted.values()), dict[str, float]()
         for node in sorted(column, key=wanted.__getitem__):
-            positions[node] = (left, max(free_from, wanted[node]))
-            free_from = positions[node][1] + sizes.get(node, USUAL_SIZE)[1] + _GAP_Y
+            tops[node] = max(free_from, wanted[node])
+            free_from = tops[node] + sizes.get(node, USUAL_SIZE)[1] + _GAP_Y
+        # Nodes that one source feeds spread above it as well as below.
+        lift = fmean([tops[node] - wanted[node] for node in column if sources[node]] or [0.0])
+        positions.update({node: (left, top - lift) for node, top in tops.items()})
         left += max(sizes.get(node, USUAL_SIZE)[0] for node in column) + _GAP_X
     return positions
 

@@ -1,6 +1,7 @@
 """Keeps the scene's items the same as the project. Opening, editing, undoing and redoing all end here."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from functools import reduce
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
@@ -14,9 +15,9 @@ from glyphwire.gui.canvas.wire_item import WireItem
 from glyphwire.gui.session import Session
 from glyphwire.project.arrange import arranged
 from glyphwire.project.edits import Position
-from glyphwire.project.model import NEXT, OUTPUTS, Place
+from glyphwire.project.model import INPUTS, NEXT, OUTPUTS, Place
 
-_GAP = 60
+GAP = 44  # Between a node and the next.
 _ROOM_FOR_A_CHAIN = 380  # Between the inputs and the outputs of an empty graph.
 
 
@@ -100,14 +101,20 @@ class Mirror:
 
 
 def _around(known: Mapping[str, Position], sizes: Mapping[str, tuple[float, float]]) -> dict[str, Position]:
-    """Places for the other nodes: takers in a column to the right of the known ones, and the rest to the left."""
-    left = min((x for x, _ in known.values()), default=0.0)
-    right = max((x + sizes[node][0] for node, (x, _) in known.items()), default=left + _ROOM_FOR_A_CHAIN)
-    tops = dict.fromkeys((False, True), min((y for _, y in known.values()), default=0.0))
-    places = {}
-    for node, (width, height) in sizes.items():
-        if node not in known:
-            is_taker = node in (OUTPUTS, NEXT)
-            places[node] = (right + _GAP if is_taker else left - _GAP - width, tops[is_taker])
-            tops[is_taker] += height + _GAP / 2
-    return places
+    """Places for the other nodes: takers at the right end, and the rest at the left end."""
+    frames = {node: QRectF(*at, *sizes[node]) for node, at in known.items()}
+    extent = reduce(QRectF.united, frames.values(), QRectF()) if frames else QRectF(0, 0, _ROOM_FOR_A_CHAIN, 0)
+    for node in (node for node in sizes if node not in known):
+        if node in (OUTPUTS, NEXT):
+            left = frames[OUTPUTS].x() if OUTPUTS in frames else extent.right() + GAP
+        else:
+            left = frames[INPUTS].x() if INPUTS in frames else extent.left() - GAP - sizes[node][0]
+        frames[node] = clear_of(QRectF(left, extent.top(), *sizes[node]), frames.values())
+    return {node: (frame.x(), frame.y()) for node, frame in frames.items() if node not in known}
+
+
+def clear_of(frame: QRectF, others: Collection[QRectF]) -> QRectF:
+    """The frame, moved down until it covers none of the others."""
+    while covered := [other for other in others if other.intersects(frame)]:
+        frame = frame.translated(0, max(other.bottom() for other in covered) + GAP / 2 - frame.top())
+    return frame

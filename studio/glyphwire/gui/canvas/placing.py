@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from glyphwire.engine.check import check_project
 from glyphwire.gui import editing
 from glyphwire.gui.canvas.looks import node_looks
-from glyphwire.gui.canvas.mirror import Mirror
+from glyphwire.gui.canvas.mirror import GAP, Mirror, clear_of
 from glyphwire.gui.canvas.node_item import HEADER, NARROWEST, ROW, node_size
 from glyphwire.gui.canvas.view import WireEnd
 from glyphwire.gui.session import Session
@@ -18,8 +18,6 @@ from glyphwire.project.errors import ProjectError
 from glyphwire.project.model import FORMULA, NEXT, OUTPUTS, Address, Comment, Formula, Node, Project
 from glyphwire.project.order import downstream
 from glyphwire_filters.core.spec import NodeSpec
-
-_GAP = 44
 
 
 class Placing:
@@ -33,7 +31,7 @@ class Placing:
     def add_to_wire_end(self, at: QPointF, end: WireEnd, spec: NodeSpec) -> None:
         session = self._session
         project, node = self._with_node(
-            spec, (at.x() - (NARROWEST + _GAP) * (not end.is_output), at.y() - HEADER - ROW / 2)
+            spec, (at.x() - (NARROWEST + GAP) * (not end.is_output), at.y() - HEADER - ROW / 2)
         )
         try:
             project = editing.with_wire_to_node(session, project, end.address, end.is_output, node)
@@ -43,7 +41,7 @@ class Placing:
 
     def append(self, spec: NodeSpec, otherwise: QPointF) -> None:
         last = self._mirror.nodes.get(self._session.node or "")
-        wanted = last.pos() + QPointF(last.width + _GAP, 0) if last and last.outputs else otherwise
+        wanted = last.pos() + QPointF(last.width + GAP, 0) if last and last.outputs else otherwise
         project, node = self._with_node(spec, self.free_spot(wanted))
         for output in last.outputs if last else ():
             with suppress(ProjectError):
@@ -53,10 +51,9 @@ class Placing:
 
     def free_spot(self, wanted: QPointF) -> Position:
         """The first place at or below this one where a node would cover no other. The outputs will make way."""
-        spot = QRectF(wanted.x(), wanted.y(), NARROWEST + _GAP, 110)
+        spot = QRectF(wanted.x(), wanted.y(), NARROWEST + GAP, 110)
         others = [item.sceneBoundingRect() for node, item in self._mirror.nodes.items() if node not in (OUTPUTS, NEXT)]
-        while covered := [other for other in others if other.intersects(spot)]:
-            spot.moveTop(max(other.bottom() for other in covered) + _GAP / 2)
+        spot = clear_of(spot, others)
         return spot.x(), spot.y()
 
     def keep_dragged(self, dropped: str | None, on_wire: Address | None) -> None:
@@ -113,7 +110,7 @@ class Placing:
         width, _ = node_size(node_looks(check_project(project, self._session.catalog), place)[node])
         later = {other: at for other, at in body.layout.positions.items() if other != node}
         later = {other: later[other] for other in later.keys() & {*downstream(body, [node]), OUTPUTS, NEXT}}
-        shift = body.layout.positions[node][0] + width + _GAP - min((x for x, _ in later.values()), default=0)
+        shift = body.layout.positions[node][0] + width + GAP - min((x for x, _ in later.values()), default=0)
         return edits.move_nodes(project, place, {other: (x + max(0, shift), y) for other, (x, y) in later.items()})
 
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from glyphwire_filters.core.spec import Range
 
@@ -40,10 +40,24 @@ def guarded(widget: Widget) -> Widget:
     return widget
 
 
-def choice_box() -> QComboBox:
-    """One that does not widen the panel to its longest choice."""
-    policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-    return guarded(QComboBox(sizeAdjustPolicy=policy, minimumContentsLength=3, maxVisibleItems=20))
+def show_text(field: QLineEdit, text: str) -> None:
+    """From its start; and without moving the cursor of someone who has just typed it."""
+    if field.text() != text:
+        field.setText(text)
+        field.setCursorPosition(0)
+
+
+class ChoiceBox(QComboBox):
+    """It does not widen the panel to its longest choice, but its list is as wide as that needs."""
+
+    def __init__(self) -> None:
+        super().__init__(minimumContentsLength=3, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        guarded(self)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
 
 
 class NumberBox(QDoubleSpinBox):

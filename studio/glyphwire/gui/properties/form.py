@@ -50,10 +50,10 @@ class Page(Form):
         self.rows.setContentsMargins(8, 6, 8, 8)
 
     def shape(self) -> object:
-        raise NotImplementedError
+        return None
 
     def build(self) -> None:
-        raise NotImplementedError
+        """This one is blank."""
 
     def refresh(self) -> None:
         for refresher in self.refreshers:

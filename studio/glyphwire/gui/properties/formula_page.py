@@ -15,7 +15,7 @@ from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.properties.fields import guarded
 from glyphwire.gui.properties.form import NAME_WIDTH, name_field
 from glyphwire.gui.properties.node_page import NodePage
-from glyphwire.gui.properties.type_box import type_box
+from glyphwire.gui.properties.type_box import TypeBox
 from glyphwire.gui.theme import colours, translucent
 from glyphwire.gui.widgets import icon_button, label, row, set_role
 from glyphwire.project import edits
@@ -77,7 +77,7 @@ class FormulaPage(NodePage):
         self.add(label("Drop a wire on the node to give it an input. F1 lists the functions.", "muted", wrap=True))
         self.add_heading("Inputs", self._add_input, "Add an input")
         for name, terminal in self.formula.inputs.items():
-            self._add_port(name, type_box(session, terminal.type, partial(self._set_type, name), may_follow=True))
+            self._add_port(name, TypeBox(session, terminal.type, partial(self._set_type, name), may_follow=True))
             self.add_input(Port(name, Variable(name), name))
         self.add_heading("Outputs", self._add_expression, "Add an output")
         for name in self.formula.outputs:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from glyphwire.gui.macro_commands import KIND_HELP, ask_for_case, rename_graph
 from glyphwire.gui.properties.editors import OptionalEditor, first_value, make_editor
-from glyphwire.gui.properties.fields import choice_box, guarded
+from glyphwire.gui.properties.fields import ChoiceBox, guarded, show_text
 from glyphwire.gui.properties.form import NAME_WIDTH, Form, Page, name_field
 from glyphwire.gui.properties.simple_editors import Context
-from glyphwire.gui.properties.type_box import type_box
+from glyphwire.gui.properties.type_box import TypeBox
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import ShortenedLabel, icon_button, label, row
 from glyphwire.project import macrofilters
@@ -72,7 +72,7 @@ class GraphPage(Page):
             self._add_kind()
         description = guarded(QLineEdit(placeholderText="What it is for"))
         description.textEdited.connect(lambda text: self._change("Describe", merge_key=self._name, help=text))
-        self.refreshers.append(lambda: _show_text(description, self._graph.help))
+        self.refreshers.append(lambda: show_text(description, self._graph.help))
         self.add_value("Description", description)
         if self._graph.kind == GraphKind.TASK:
             catches = QCheckBox(toolTip="After an error the output `error` tells of it, and the other outputs are Nil.")
@@ -83,7 +83,7 @@ class GraphPage(Page):
             self._add_cases()
 
     def _add_kind(self) -> None:
-        kind = choice_box()
+        kind = ChoiceBox()
         kind.addItems([each.title() for each in GraphKind])
         kind.setCurrentText(self._graph.kind.title())
         kind.setEnabled(not self._graph.cases)
@@ -117,7 +117,7 @@ class GraphPage(Page):
             lambda new: session.attempt("Rename", lambda project: rename_terminal(project, graph, side, name, new)),
         )
         field.setFixedWidth(NAME_WIDTH)
-        types = type_box(session, terminal.type, partial(self._set_type, side, name), may_follow=side == Side.OUTPUTS)
+        types = TypeBox(session, terminal.type, partial(self._set_type, side, name), may_follow=side == Side.OUTPUTS)
         remove = partial(session.attempt, f"Remove {name}", lambda project: remove_terminal(project, graph, side, name))
         self.add(row(field, types, icon_button("remove", f"Remove {name}", remove), stretch=types))
         if (port := self._value_port(side, name, terminal.type)) is None:
@@ -158,9 +158,3 @@ class GraphPage(Page):
         terminal = replace(self._terminals(side)[name], value=value)
         project = set_terminal(self.session.project, self._name, side, name, terminal)
         self.session.apply(project, f"Change {name}", merge_key=(self._name, side, name))
-
-
-def _show_text(field: QLineEdit, text: str) -> None:
-    if field.text() != text:
-        field.setText(text)
-        field.setCursorPosition(0)

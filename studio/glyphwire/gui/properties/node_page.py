@@ -18,7 +18,7 @@ from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.properties.editors import make_editor
 from glyphwire.gui.properties.form import Page, name_field
 from glyphwire.gui.properties.simple_editors import Context, Editor
-from glyphwire.gui.properties.type_box import type_box
+from glyphwire.gui.properties.type_box import TypeBox
 from glyphwire.gui.reports import node_problems
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import icon
@@ -82,7 +82,7 @@ class NodePage(Page):
         session = self.session
         for variable in variables_of(spec):
             chosen = session.body.nodes[self.node].types.get(variable.name)
-            box = type_box(
+            box = TypeBox(
                 session, chosen, partial(self._choose_type, variable.name), True, list(map(str, variable.choices))
             )
             self.add_value("Type" if len(variables_of(spec)) == 1 else f"Type {variable.name}", box)

@@ -1,6 +1,7 @@
 """Shows the page that suits the selection, and under it what is wrong with the selected node."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from glyphwire.gui.properties.form import Page
@@ -24,9 +25,6 @@ _LONGEST_PROBLEMS = 400
 
 
 class _SeveralPage(Page):
-    def shape(self) -> object:
-        return None
-
     def build(self) -> None:
         self.add(label(f"{len(self.session.selection)} nodes", "title"))
         self.add(label("The Node menu can extract them into a macrofilter, frame or bypass them.", "muted", wrap=True))
@@ -37,7 +35,7 @@ class PropertyPanel(QFrame):
         super().__init__()
         self._session = session
         self.extensions: list[Extension] = []
-        self.page: Page = _SeveralPage(session)
+        self.page = Page(session)
         self._subject: object = None
         self._shape: object = None
         self._scroll = QScrollArea(widgetResizable=True)
@@ -52,6 +50,8 @@ class PropertyPanel(QFrame):
             signal.connect(self._update)
         session.opened.connect(self._forget)
         session.results_changed.connect(self._show_results)
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._update()
 
     def _forget(self) -> None:
@@ -63,7 +63,7 @@ class PropertyPanel(QFrame):
 
     def _update(self) -> None:
         session = self._session
-        subject = session.place, session.selection
+        subject = (session.place, session.selection) if self.isVisible() else ()
         if subject != self._subject or self.page.shape() != self._shape:
             offset = self._scroll.verticalScrollBar().value() if subject == self._subject else 0
             self._subject = subject
@@ -88,6 +88,8 @@ class PropertyPanel(QFrame):
 
     def _new_page(self) -> Page:
         session, node = self._session, self._session.node
+        if not self.isVisible():
+            return Page(session)
         if len(session.selection) > 1:
             return _SeveralPage(session)
         if node is None or node in _SIDES:

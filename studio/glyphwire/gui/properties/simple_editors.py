@@ -11,7 +11,7 @@ from PySide6.QtCore import QFileInfo
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
 
 from glyphwire.gui.preview.summary import counted
-from glyphwire.gui.properties.fields import NumberBox, NumberSlider, choice_box, guarded
+from glyphwire.gui.properties.fields import ChoiceBox, NumberBox, NumberSlider, guarded, show_text
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import ShortenedLabel, icon_button, row, set_role, tip
 from glyphwire_filters.core.spec import Hint, Port, Range
@@ -63,7 +63,7 @@ class BoolEditor(Editor):
 
 class ChoiceEditor(Editor):
     def build(self) -> None:
-        self.head = self.box = choice_box()
+        self.head = self.box = ChoiceBox()
         for choice in getattr(self.port.type, "cls", ()):
             self.box.addItem(str(choice.value), choice.value)
         self.box.activated.connect(lambda: self.write_once(self.box.currentData()))
@@ -110,8 +110,7 @@ class TextEditor(Editor):
 
     def show(self, data: Any) -> None:
         self.data = data
-        if (text := "" if data is None else str(data).replace("\n", "⏎")) != self.line.text():
-            self.line.setText(text)
+        show_text(self.line, "" if data is None else str(data).replace("\n", "⏎"))
 
 
 class FileEditor(TextEditor):
@@ -148,7 +147,7 @@ class JsonEditor(Editor):
 
     def show(self, data: Any) -> None:
         if data != self.data or not self.line.hasFocus():
-            self.line.setText("" if data is None else json.dumps(data, ensure_ascii=False))
+            show_text(self.line, "" if data is None else json.dumps(data, ensure_ascii=False))
         self.data = data
 
     def _commit(self) -> None:
