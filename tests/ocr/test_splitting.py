@@ -51,8 +51,8 @@ def test_the_expected_width_decides():
 
 
 def test_exactly_n_cuts_joins_or_gives_nil():
-    touching = ink_of(printed("8068", tracking=-6))
-    assert [region.box.width for region in split_into_n(touching, 4).regions] == pytest.approx([20] * 4, abs=4)
+    touching = ink_of(printed("8068", tracking=-5))
+    assert [region.box.width for region in split_into_n(touching, 4).regions] == pytest.approx([21] * 4, abs=3)
     broken = Region.from_mask(bars((5, 12), (17, 25), (35, 55)))
     assert extents(split_into_n(broken, 2).regions) == [(5, 25), (35, 55)]
     assert [split_into_n(ink_of(printed("123")), count) for count in (1, 9)] == [None, None]

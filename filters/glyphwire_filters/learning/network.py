@@ -21,7 +21,9 @@ class Network:
 
     def scores(self, rows: Table) -> Table:
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            rows = np.maximum(rows @ weights + biases, 0)
+            rows = rows @ weights
+            rows += biases
+            np.maximum(rows, 0, out=rows)
         return softmax(rows @ self.weights[-1] + self.biases[-1])
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from glyphwire_filters.core import (
     CoordinateSystem,
+    FilterError,
     Hint,
     Image,
     Range,
@@ -24,19 +25,23 @@ from glyphwire_filters.core import (
 )
 from glyphwire_filters.ocr.cuts import as_regions, stacked
 from glyphwire_filters.ocr.glyphs import Glyphs
-from glyphwire_filters.ocr.ink import TextThreshold, blobs_of, dot_gap, find_ink, grey_levels_at, joined_dots
+from glyphwire_filters.ocr.ink import TextThreshold, blobs_of, dot_gap, find_ink, joined_dots
 from glyphwire_filters.ocr.layout import inked_glyphs
 from glyphwire_filters.ocr.settings import check_ranges
 from glyphwire_filters.ocr.survey import TextSurvey, is_bright_print, survey
+from glyphwire_filters.region.packed import PackedRegion
 from glyphwire_filters.transform.crop import crop_image_to_rectangle
 from glyphwire_filters.transform.mappings import MatrixTransform
-from glyphwire_filters.transform.sampling import Interpolation, resample, whole_size
+from glyphwire_filters.transform.sampling import MAX_SIDE, whole_size
 
 LINE_HEIGHT = 32
 """Print is brought to this height before it is thresholded: small print gains detail, large print speed."""
 
-_SURVEY_SIDE = 56  # The first look is at a picture whose shorter side is halved down to no less than this.
+_SURVEY_SIDE = 32  # The first look is at a picture whose shorter side is halved down to no less than this.
+_SURVEYED_HEIGHT = 14  # Print that is lower in the small picture is surveyed in a larger one.
 _LEAST_HEIGHT = 5
+_EDGE = 1.5  # A blob this close to the top or bottom of the picture is cut off by it.
+_IDENTITY = np.eye(3)
 _MARGIN = 0.45  # Around the lines, in character heights.
 
 
@@ -76,22 +81,24 @@ def extract_text(
     segmentation_model: SegmentationModel = SegmentationModel(),
 ) -> ExtractTextOutputs:
     """Find the characters in a box: straighten the print, threshold it, join its dots and drop what lies beside it."""
-    settings, to_source = segmentation_model, np.eye(3)
+    settings, to_source = segmentation_model, _IDENTITY
     if roi:
         image, cropping = crop_image_to_rectangle(image, roi, roi_alignment)
-        to_source = _matrix(cropping)
-    look = _first_look(to_uint8(to_grey(image)), settings)
-    to_source = to_source @ np.diag((look.shrink, look.shrink, 1))
-    if (found := look.found) is None or found.height < _LEAST_HEIGHT:
-        return ExtractTextOutputs([], look.grey, MatrixTransform(to_source))
-    straight, straightening = _straightened(look.grey, found)
-    zoom = LINE_HEIGHT / found.height
-    gap = None if settings.dot_gap is None else settings.dot_gap * zoom / look.shrink
+        assert isinstance(cropping, MatrixTransform)
+        to_source = cropping.matrix
+    if max(image.shape) > MAX_SIDE:
+        raise FilterError(f"this works on at most {MAX_SIDE:,} pixels a side: draw a box around the text", "image")
+    grey, shrink, found = _first_look(np.ascontiguousarray(to_uint8(to_grey(image))), settings)
+    to_source = to_source * (shrink, shrink, 1)
+    if found is None or found.height < _LEAST_HEIGHT:
+        return ExtractTextOutputs([], grey, MatrixTransform(to_source))
+    straight, straightening = _straightened(grey, found)
+    gap = None if settings.dot_gap is None else settings.dot_gap * LINE_HEIGHT / (found.height * shrink)
     blobs = line_blobs(straight, settings, gap)
-    in_bands = _in_bands(inked_glyphs(blobs, "image"), found, straightening, len(look.grey))
+    in_bands = _in_bands(inked_glyphs(blobs, "image"), found, straightening, len(grey))
     lines = [as_regions(stacked(line), blobs.width, blobs.height) for line in in_bands]
     characters = lines[0] if len(lines) == 1 else RegionArray.of([region for line in lines for region in line])
-    return ExtractTextOutputs(characters, straight, MatrixTransform(to_source @ _matrix(straightening)))
+    return ExtractTextOutputs(characters, straight, MatrixTransform(to_source @ straightening))
 
 
 def line_blobs(
@@ -102,8 +109,8 @@ def line_blobs(
     blobs = blobs_of(ink)
     if gap := dot_gap(Glyphs.of(blobs), LINE_HEIGHT) if gap is None else min(gap, LINE_HEIGHT):
         blobs = blobs_of(ink := joined_dots(ink, gap))
-    if len(rules := blobs.runs[blobs.runs[:, 2] - blobs.runs[:, 1] > 3 * LINE_HEIGHT]):
-        for y, start, end in rules.tolist():
+    if len(rules := (blobs.runs[:, 2] - blobs.runs[:, 1] > 3 * LINE_HEIGHT).nonzero()[0]):
+        for y, start, end in blobs.runs[rules].tolist():
             ink[max(y - 1, 0) : y + 2, start:end] = 0
         blobs = blobs_of(ink)
     return blobs
@@ -118,79 +125,66 @@ class _Look(NamedTuple):
 def _first_look(grey: Image, settings: SegmentationModel) -> _Look:
     """Survey a small copy, and a larger one if the print proves too small in it."""
     known, halvings = settings.character_height, [grey]
-    while min(halvings[-1].shape) >= 2 and (
-        known >= 1.6 * LINE_HEIGHT * 2 ** (len(halvings) - 1) if known else min(halvings[-1].shape) >= 2 * _SURVEY_SIDE
-    ):
+    while min(halvings[-1].shape) >= 2 * _SURVEY_SIDE and not (known and known < _SURVEYED_HEIGHT * 2 ** len(halvings)):
         rows, columns = (side // 2 for side in halvings[-1].shape)
-        halvings.append(
-            cv2.resize(halvings[-1][: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
-        )
-    while True:
-        look = _look_at(halvings.pop(), 2 ** len(halvings), settings)
-        if not halvings or known or (look.found and look.found.height >= 0.5 * LINE_HEIGHT):
-            return look
+        even = halvings[-1][: 2 * rows, : 2 * columns]
+        halvings.append(cv2.resize(even, (columns, rows), interpolation=cv2.INTER_AREA))
+    for level in reversed(range(len(halvings))):
+        is_auto = settings.polarity == TextPolarity.AUTO
+        is_bright = is_bright_print(halvings[level]) if is_auto else settings.polarity == TextPolarity.BRIGHT
+        found = _surveyed(~halvings[level] if is_bright else halvings[level], 2**level, settings)
+        if found and found.height >= _SURVEYED_HEIGHT:
+            break
+    while found and level and found.height < 0.75 * LINE_HEIGHT:  # The ink itself is found in more detail.
+        found, level = found.doubled(), level - 1
+    return _Look(~halvings[level] if is_bright else halvings[level], 2**level, found)
 
 
-def _look_at(grey: Image, shrink: int, settings: SegmentationModel) -> _Look:
-    is_auto = settings.polarity == TextPolarity.AUTO
-    if is_bright_print(grey) if is_auto else settings.polarity == TextPolarity.BRIGHT:
-        grey = ~grey
+def _surveyed(grey: Image, shrink: int, settings: SegmentationModel) -> TextSurvey | None:
     known = settings.character_height and settings.character_height / shrink
-    ink = find_ink(grey, known or min(0.7 * min(grey.shape), 1.5 * LINE_HEIGHT))
+    ink = find_ink(grey, min(known or min(0.7 * min(grey.shape), 1.5 * LINE_HEIGHT), *grey.shape))
     tilt = None if settings.tilt is None else math.tan(math.radians(settings.tilt))
     slant = None if settings.slant is None else -math.tan(math.radians(settings.slant + (settings.tilt or 0)))
-    found = survey(ink, tilt, slant)
+    found = survey(PackedRegion.from_mask(ink), tilt, slant)
     if found and not found.is_one_stretch:
         gap = dot_gap(Glyphs.of(blobs_of(ink)), len(ink)) if settings.dot_gap is None else settings.dot_gap / shrink
-        found = survey(joined_dots(ink, min(gap, LINE_HEIGHT)), tilt, slant) if gap else found
-    return _Look(grey, shrink, found._replace(height=known) if found and known else found)
+        found = survey(PackedRegion.from_mask(joined_dots(ink, min(gap, LINE_HEIGHT))), tilt, slant) if gap else found
+    return found._replace(height=known) if found and known else found
 
 
-def _straightened(grey: Image, found: TextSurvey) -> tuple[Image, Transform]:
+def _straightened(grey: Image, found: TextSurvey) -> tuple[Image, np.ndarray]:
+    """The lines level, upright and at the standard height, and the matrix of the way back."""
     step, margin = found.height / LINE_HEIGHT, _MARGIN * found.height
     top, bottom = found.bands[0].top - margin, found.bands[-1].bottom + margin
     lean = found.slant * (bottom - top)
     left, right = found.left - margin - max(lean, 0), found.right + margin - min(lean, 0)
-    rows = [
-        [step, found.slant * step, left],
-        [found.tilt * step, (1 + found.tilt * found.slant) * step, top + found.tilt * left],
-    ]
     size = whole_size((right - left) / step, (bottom - top) / step, "image")
-    if step > 1.4:
-        grey = cv2.GaussianBlur(grey, (0, 0), 0.35 * step)
-    (paper,) = grey_levels_at(grey, 0.67)
-    return resample(grey, MatrixTransform.affine(rows), size, Interpolation.LINEAR, paper)
+    a, b, c = step, found.slant * step, left
+    d, e, f = found.tilt * a, found.tilt * b + step, found.tilt * c + top
+    by_centres = np.array([[a, b, c + (a + b - 1) / 2], [d, e, f + (d + e - 1) / 2]])  # As OpenCV counts pixels.
+    smooth = cv2.GaussianBlur(grey, (0, 0), 0.35 * step) if step > 1.6 else grey
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    columns = np.arange(left + lean / 2, right + lean / 2 + step, step).astype(np.intp)[: size[0]]
+    # What lies outside the picture gets the tone of the paper next to it, since a step there would pass for ink.
+    straight = _paper_tones(smooth, found.height).take(columns, axis=1, mode="clip").repeat(size[1], axis=0)
+    cv2.warpAffine(smooth, by_centres, size, straight, flags, cv2.BORDER_TRANSPARENT)
+    return straight, np.array([[a, b, c], [d, e, f], [0, 0, 1]])
 
 
-def _in_bands(blobs: Glyphs, found: TextSurvey, straightening: Transform, source_height: int) -> list[Glyphs]:
+def _paper_tones(grey: Image, height: float) -> Image:
+    """One row: the brightest pixel of each column, or of those near it if a stroke fills the whole column."""
+    brightest = cv2.reduce(grey, 0, cv2.REDUCE_MAX)
+    nearby = cv2.dilate(brightest, np.ones((1, round(height) | 1), np.uint8))
+    return np.where(brightest > 0.75 * nearby + 0.25 * grey.min(), brightest, nearby)
+
+
+def _in_bands(blobs: Glyphs, found: TextSurvey, straightening: np.ndarray, source_height: int) -> list[Glyphs]:
     """The blobs of each line. Dust is dropped, and so is what lies outside the lines, unless it may be an accent."""
+    from glyphwire_filters.ocr.survey_loops import bands_of_blobs
+
     zoom, origin = LINE_HEIGHT / found.height, found.bands[0].top - _MARGIN * found.height
-    bands = (np.array(found.bands) - origin) * zoom
-    tops, bottoms = blobs.extents[:, 1:2], blobs.extents[:, 3:4]
-    shared_rows = np.minimum(bottoms, bands[:, 1]) - np.maximum(tops, bands[:, 0])
-    band_of = shared_rows.argmax(axis=1)
-    is_kept = shared_rows.max(axis=1) >= np.minimum(0.3 * blobs.heights, 0.1 * LINE_HEIGHT)
-    if len(bands) > 1 or not is_kept.all():
-        is_cut_off = _touches_edge(blobs, straightening, source_height) | (tops[:, 0] == 0)
-        rise = bands[band_of, 0] - bottoms[:, 0]
-        is_kept |= (np.abs(rise) < 0.3 * LINE_HEIGHT) & (blobs.widths < 0.6 * LINE_HEIGHT) & ~is_cut_off
-        cut_ink, ink = (np.bincount(band_of, blobs.areas * share, len(bands)) for share in (is_cut_off, 1))
-        is_part_of_a_line = (cut_ink > 0.5 * ink) & (bands[:, 1] - bands[:, 0] < 0.85 * np.ptp(bands, axis=1).max())
-        is_kept &= ~is_part_of_a_line[band_of]
-    band_of[~is_kept | (blobs.areas < 4)] = -1
+    bands = np.array([((top - origin) * zoom, (bottom - origin) * zoom) for top, bottom in found.bands], np.float32)
+    source_rows = ((straightening[1] - (0, 0, _EDGE)) / max(source_height - 2 * _EDGE, 1)).astype(np.float32)
     order = blobs.left_to_right()
-    return [blobs.take(line) for band in range(len(bands)) if len(line := order[band_of[order] == band])]
-
-
-def _touches_edge(blobs: Glyphs, straightening: Transform, source_height: int) -> np.ndarray:
-    """Whether each blob reaches the top or the bottom of the picture that it was found in."""
-    middles = (blobs.extents[:, 0] + blobs.extents[:, 2]) / 2
-    tops, bottoms = (
-        straightening.to_source(np.column_stack((middles, blobs.extents[:, side])))[:, 1] for side in (1, 3)
-    )
-    return (tops < 1.5) | (bottoms > source_height - 1.5)
-
-
-def _matrix(transform: Transform) -> np.ndarray:
-    assert isinstance(transform, MatrixTransform)
-    return transform.matrix
+    band_of = bands_of_blobs(blobs.extents, bands, source_rows, LINE_HEIGHT).take(order)
+    return [blobs.take(line) for band in range(len(bands)) if len(line := order[band_of == band])]

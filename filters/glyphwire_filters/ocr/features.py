@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated
 
 import cv2
@@ -14,7 +14,6 @@ from glyphwire_filters.ocr.glyphs import Glyphs
 from glyphwire_filters.ocr.settings import check_ranges
 
 _ZONE = 4  # The side of a zone, in pixels of the normalised picture.
-_MOST_STRETCH = 1.6  # Beyond this a glyph no longer fills the picture, so that a bar stays a bar.
 _HU_ROOTS = 1 / np.array([1, 2, 2, 2, 4, 3, 4])  # These bring the seven moments to one scale.
 
 
@@ -63,15 +62,9 @@ class GlyphEncoding:
         """Glyphs × height × width: how much of each pixel is ink. A border of one pixel stays empty."""
         from glyphwire_filters.ocr.glyph_loops import paint
 
-        size = np.array([self.normalization_size.width, self.normalization_size.height])
-        corners, far_corners = glyphs.extents[:, 0:2], glyphs.extents[:, 2:4]
-        window = self.character_size or GlyphSize(1, 1)
-        scales = (size - 2) / np.maximum(far_corners - corners, (window.width, window.height))
-        maps = np.empty((len(glyphs), 4), np.float32)
-        maps[:, ::2] = scales = np.minimum(scales, _MOST_STRETCH * scales[:, ::-1])
-        maps[:, 1::2] = (size - scales * (corners + far_corners)) / 2
-        pictures = np.empty((len(glyphs), size[1], size[0]), np.float32)
-        paint(glyphs.runs, glyphs.spans, maps, pictures)
+        size, window = self.normalization_size, self.character_size
+        pictures = np.empty((len(glyphs), size.height, size.width), np.float32)
+        paint(glyphs.runs, glyphs.spans, glyphs.extents, (window.width, window.height) if window else (1, 1), pictures)
         return pictures
 
     def rows(self, glyphs: Glyphs) -> Table:
@@ -108,20 +101,14 @@ def _gradient_directions(_: Glyphs, pictures: Table) -> Table:
     return np.sqrt(zones[:, 1:-1, 8:-8] * np.float32(1 / 32))
 
 
-def _aspect_ratio(glyphs: Glyphs, _: Table) -> Table:
-    return np.log((glyphs.widths + 1) / (glyphs.heights + 1), dtype=np.float32)
+def _line_measures(columns: slice, glyphs: Glyphs, _: Table) -> Table:
+    from glyphwire_filters.ocr.glyph_loops import line_measures
+
+    return line_measures(glyphs.extents, glyphs.lines)[:, columns]
 
 
 def _size(glyphs: Glyphs, _: Table) -> Table:
     return 3 * np.log1p(np.column_stack((glyphs.widths, glyphs.heights)), dtype=np.float32)
-
-
-def _place_on_line(glyphs: Glyphs, _: Table) -> Table:
-    return 4 * np.clip(np.column_stack((glyphs.places, glyphs.widths / glyphs.lines[:, 1] / 2)), -0.7, 1.7)
-
-
-def _gaps(glyphs: Glyphs, _: Table) -> Table:
-    return 5 * np.clip(glyphs.lines[:, 2:] / glyphs.lines[:, 1:2], -0.1, 0.3)
 
 
 def _holes(glyphs: Glyphs, _: Table) -> Table:
@@ -149,10 +136,10 @@ _MEASURES: dict[str, Callable[[Glyphs, Table], Table]] = {
     "projections": _projections,
     "zoning": _zoning,
     "gradient_directions": _gradient_directions,
-    "aspect_ratio": _aspect_ratio,
+    "aspect_ratio": partial(_line_measures, slice(0, 1)),
     "size": _size,
-    "place_on_line": _place_on_line,
-    "gaps": _gaps,
+    "place_on_line": partial(_line_measures, slice(1, 4)),
+    "gaps": partial(_line_measures, slice(4, 6)),
     "holes": _holes,
     "hu_moments": _hu_moments,
 }

@@ -3,18 +3,19 @@
 import math
 
 import numpy as np
-import numpy.typing as npt
 
 from glyphwire_filters.core.jit import compiled
 from glyphwire_filters.core.region import Runs
+from glyphwire_filters.learning.tables import Table
+from glyphwire_filters.ocr.glyphs import Integers
 
-Integers = npt.NDArray[np.int64]
-Floats = npt.NDArray[np.float32]
+_MOST_STRETCH = 1.6  # Beyond this a glyph no longer fills its normalised picture, so that a bar stays a bar.
 
 
 @compiled
-def measure(runs: Runs, spans: Integers, extents: Integers) -> None:
-    """Fill in each glyph's left, top, right, bottom and area."""
+def measure(runs: Runs, spans: Integers) -> tuple[Integers, Table]:
+    """Each glyph's left, top, right, bottom and area; and its place if it were a line of its own."""
+    extents, lines = np.empty((len(spans), 5), np.int64), np.empty((len(spans), 4), np.float32)
     for glyph in range(len(spans)):
         left, top, right, bottom, area = 1 << 40, 1 << 40, 0, 0, 0
         for run in range(spans[glyph, 0], spans[glyph, 1]):
@@ -24,21 +25,28 @@ def measure(runs: Runs, spans: Integers, extents: Integers) -> None:
                 area += end - start
         extents[glyph, 0], extents[glyph, 1] = min(left, right), min(top, bottom)
         extents[glyph, 2], extents[glyph, 3], extents[glyph, 4] = right, bottom, area
+        lines[glyph, 0] = extents[glyph, 1]
+        lines[glyph, 1] = lines[glyph, 2] = lines[glyph, 3] = max(bottom - top, 1)
+    return extents, lines
 
 
 @compiled
-def paint(runs: Runs, spans: Integers, maps: Floats, pictures: Floats) -> None:
-    """Add to each pixel the share of it that the glyph covers. A map is (x scale, x shift, y scale, y shift)."""
+def paint(runs: Runs, spans: Integers, extents: Integers, window: tuple[int, int], pictures: Table) -> None:
+    """Fit each glyph's box, widened to the window, into its picture; give each pixel the share of it that is ink."""
     height, width = pictures.shape[1:]
     steps = np.empty((height, width + 2), np.float32)  # How the coverage changes along each row.
     for glyph in range(len(spans)):
+        left, upper, right, lower, _ = extents[glyph]
+        x_scale, y_scale = (width - 2) / max(right - left, window[0]), (height - 2) / max(lower - upper, window[1])
+        x_scale, y_scale = min(x_scale, _MOST_STRETCH * y_scale), min(y_scale, _MOST_STRETCH * x_scale)
+        x_shift, y_shift = (width - x_scale * (left + right)) / 2, (height - y_scale * (upper + lower)) / 2
         steps[:] = 0
         for run in range(spans[glyph, 0], spans[glyph, 1]):
-            start = max(max(runs[run, 1], spans[glyph, 2]) * maps[glyph, 0] + maps[glyph, 1], 0.0)
-            end = min(min(runs[run, 2], spans[glyph, 3]) * maps[glyph, 0] + maps[glyph, 1], float(width))
+            start = max(max(runs[run, 1], spans[glyph, 2]) * x_scale + x_shift, 0.0)
+            end = min(min(runs[run, 2], spans[glyph, 3]) * x_scale + x_shift, float(width))
             if end > start:
-                top = runs[run, 0] * maps[glyph, 2] + maps[glyph, 3]
-                bottom, first, last = top + maps[glyph, 2], int(start), int(end)
+                top = runs[run, 0] * y_scale + y_shift
+                bottom, first, last = top + y_scale, int(start), int(end)
                 for row in range(max(int(top), 0), min(int(bottom) + 1, height)):
                     share = max(min(bottom, row + 1.0) - max(top, float(row)), 0.0)
                     steps[row, first] += share * (first + 1 - start)
@@ -53,7 +61,7 @@ def paint(runs: Runs, spans: Integers, maps: Floats, pictures: Floats) -> None:
 
 
 @compiled
-def pool_gradients(pictures: Floats, zones: Floats) -> None:
+def pool_gradients(pictures: Table, zones: Table) -> None:
     """Split each Sobel gradient between the two nearest of eight directions, and share it among the nearest zones.
 
     `zones` is glyphs × rows × (columns · 8), with a spare zone on every side.
@@ -92,27 +100,15 @@ def pool_gradients(pictures: Floats, zones: Floats) -> None:
 
 
 @compiled
-def crowding(along: Floats, across: Floats, slopes: Floats) -> Floats:
-    """For each slope, how tightly the points crowd in `across - slope * along`: their counts' negative entropy."""
-    least_along, most_along, least_across, most_across = along[0], along[0], across[0], across[0]
-    for point in range(len(along)):
-        least_along, most_along = min(least_along, along[point]), max(most_along, along[point])
-        least_across, most_across = min(least_across, across[point]), max(most_across, across[point])
-    middle, reach = (least_along + most_along) / 2, (most_along - least_along) / 2 * slopes[-1] + 4
-    counts = np.empty(int(most_across - least_across + 2 * reach) + 1, np.float32)
-    result = np.empty(len(slopes), np.float32)
-    for index in range(len(slopes)):
-        counts[:] = 0
-        for point in range(len(along)):
-            place = across[point] - least_across + reach - slopes[index] * (along[point] - middle)
-            row = int(place)
-            counts[row] += row + 1 - place
-            counts[row + 1] += place - row
-        total = 0.0
-        for row in range(2, len(counts) - 2):
-            # Smoothing takes away the advantage of slope 0, at which every point falls on a row.
-            count = 6 * counts[row] + 4 * (counts[row - 1] + counts[row + 1]) + counts[row - 2] + counts[row + 2]
-            if count > 0:
-                total += count * math.log(count)
-        result[index] = total / (16 * len(along))
-    return result
+def line_measures(extents: Integers, lines: Table) -> Table:
+    """For each glyph, scaled as features: its aspect ratio; its top, bottom and width on the line; its two gaps."""
+    measures = np.empty((len(extents), 6), np.float32)
+    for glyph in range(len(extents)):
+        left, top, right, bottom, _ = extents[glyph]
+        line_top, height, gap_before, gap_after = lines[glyph]
+        measures[glyph, 0] = math.log((right - left + 1) / (bottom - top + 1))
+        for column, length in ((1, top - line_top), (2, bottom - line_top), (3, (right - left) / 2)):
+            measures[glyph, column] = 4 * min(max(length / height, -0.7), 1.7)
+        for column, gap in ((4, gap_before), (5, gap_after)):
+            measures[glyph, column] = 5 * min(max(gap / height, -0.1), 0.3)
+    return measures

@@ -1,6 +1,7 @@
 """Many glyphs at once, as views into one run table, so that trying another cut copies nothing."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,7 +26,7 @@ class PlaceOnLine(NamedTuple):
     gap_after: float
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Glyphs:
     runs: Runs
     spans: Integers  # First run, run past the last, least x, x past the last.
@@ -37,13 +38,9 @@ class Glyphs:
         """Without `lines`, each glyph is a line of its own."""
         from glyphwire_filters.ocr.glyph_loops import measure
 
-        table = np.ascontiguousarray(spans, np.int64).reshape(-1, 4)
-        extents = np.empty((len(table), 5), np.int64)
-        measure(runs, table, extents)
-        if lines is None:
-            lines = np.empty((len(table), 4), np.float32)
-            lines[:, 0], lines[:, 1:] = extents[:, 1], np.maximum(extents[:, 3:4] - extents[:, 1:2], 1)
-        return Glyphs(runs, table, extents, lines)
+        table = np.asarray(spans, np.int64)
+        extents, own_lines = measure(runs, table)
+        return Glyphs(runs, table, extents, own_lines if lines is None else lines)
 
     @staticmethod
     def of(regions: RegionArray, lines: Table | None = None) -> "Glyphs":
@@ -54,11 +51,17 @@ class Glyphs:
     def __len__(self) -> int:
         return len(self.spans)
 
-    def take(self, chosen: Integers | list[int] | slice) -> "Glyphs":
-        return Glyphs(self.runs, self.spans[chosen], self.extents[chosen], self.lines[chosen])
+    def take(self, chosen: Integers | Sequence[int]) -> "Glyphs":
+        at = np.asarray(chosen, np.intp)
+        return Glyphs(self.runs, self.spans.take(at, 0), self.extents.take(at, 0), self.lines.take(at, 0))
 
     def on_lines(self, lines: Table) -> "Glyphs":
-        return replace(self, lines=lines)
+        return Glyphs(self.runs, self.spans, self.extents, lines)
+
+    @property
+    def line_height(self) -> float:
+        """Of the capitals, where the glyphs are those of one line."""
+        return self.lines.item(0, 1)
 
     @property
     def widths(self) -> Integers:
@@ -78,7 +81,7 @@ class Glyphs:
         return ((self.extents[:, 1:4:2] - self.lines[:, :1]) / self.lines[:, 1:2]).astype(np.float32)
 
     def left_to_right(self) -> Integers:
-        return np.argsort(self.extents[:, 0] + self.extents[:, 2], kind="stable")
+        return (self.extents[:, 0] + self.extents[:, 2]).argsort(kind="stable")
 
     def box(self, index: int) -> Box:
         left, top, right, bottom, _ = self.extents[index].tolist()

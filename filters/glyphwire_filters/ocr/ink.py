@@ -25,6 +25,8 @@ class TextThreshold(StrEnum):
 
 def find_ink(grey: Image, height: float, method: TextThreshold = TextThreshold.AUTO, boldness: float = 0.0) -> Image:
     """255 for ink. A `boldness` from -1 to 1 moves the threshold towards the ink or towards the paper."""
+    from glyphwire_filters.ocr.survey_loops import level_at
+
     if method == TextThreshold.SAUVOLA:
         region = threshold_to_region_sauvola(grey, radius=min(round(height), 1000), k=0.2 - 0.15 * boldness)
         return np.asarray(region, np.uint8) * np.uint8(255)
@@ -35,22 +37,14 @@ def find_ink(grey: Image, height: float, method: TextThreshold = TextThreshold.A
     smooth = cv2.GaussianBlur(grey, (3, 3), 0.6)
     contrast = cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, _box(0.8 * height, 0.8 * height))
     # The paper's level is its brightest grain, so plain paper has some contrast too: that is the noise.
-    low, grain, darkest = grey_levels_at(contrast, 0.1, 0.4, 1)
-    floor = max(
-        grain + max(3.2 * (grain - low), _LEAST_CONTRAST), grain + _INK_SHARE * _FAINTEST_INK * (darkest - grain)
-    )
+    low, grain, darkest = level_at(contrast, 0.1), level_at(contrast, 0.4), int(contrast.max())
+    floor = grain + max(3.2 * (grain - low), _LEAST_CONTRAST, _INK_SHARE * _FAINTEST_INK * (darkest - grain))
     nearby = cv2.dilate(contrast, _box(0.55 * height, 1.3 * height))
     share = _INK_SHARE - 0.3 * boldness
     threshold = cv2.convertScaleAbs(cv2.blur(nearby, (int(0.3 * height) | 1, 1)), alpha=share, beta=(1 - share) * grain)
     # Sharpening brings out thin strokes, which blur has made pale, and opens the small holes of bold ones.
     sharpened = cv2.addWeighted(contrast, 2, cv2.blur(contrast, (9, 9)), -1, 0)
     return cv2.compare(sharpened, np.maximum(threshold, np.uint8(min(floor, 255))), cv2.CMP_GT)
-
-
-def grey_levels_at(grey: Image, *shares: float) -> list[int]:
-    """For each share, the lowest level that so many of the pixels do not exceed."""
-    counts = cv2.calcHist([grey], [0], None, [256], [0, 256]).ravel().cumsum(dtype=np.float64)
-    return counts.searchsorted([counts[-1] * share for share in shares]).tolist()
 
 
 def _box(width: float, height: float) -> Image:
@@ -63,11 +57,12 @@ def blobs_of(ink: Image) -> RegionArray:
 
 def dot_gap(blobs: Glyphs, height: float) -> float:
     """The usual gap between the dots of print that is at most `height` high; 0 if most of the ink is in strokes."""
-    if len(blobs) < 8:
+    heights, areas = blobs.heights, blobs.areas
+    if np.count_nonzero(is_low := heights <= 0.27 * height) < 8:
         return 0.0
-    widths, heights, areas = blobs.widths, blobs.heights, blobs.areas
+    widths = blobs.widths
     is_dot = (areas >= 0.58 * widths * heights) & (np.maximum(widths, heights) <= 2.2 * np.minimum(widths, heights))
-    is_dot &= heights <= 0.27 * height
+    is_dot &= is_low
     if areas[is_dot].sum() < 0.25 * areas.sum():
         return 0.0
     usual_area = np.sort(areas[is_dot])[areas[is_dot].size * 2 // 3]

@@ -1,8 +1,9 @@
 """How glyphs stand to each other: their lines, their order, their baseline and the spaces between them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 import numpy as np
@@ -29,14 +30,14 @@ def inked_glyphs(regions: Sequence[Region], parameter: str = "characters") -> Gl
         advice = "draw a mask around the text, or remove the specks"
         raise FilterError(f"{len(regions):,} regions are more than the {MOST_REGIONS:,} allowed: {advice}", parameter)
     glyphs = Glyphs.of(RegionArray.of(regions))
-    return glyphs if glyphs.areas.all() else glyphs.take(np.flatnonzero(glyphs.areas))
+    return glyphs if np.count_nonzero(glyphs.areas) == len(glyphs) else glyphs.take(np.flatnonzero(glyphs.areas))
 
 
 def typical_height(glyphs: Glyphs) -> int:
     """The height that two thirds of the ink does not exceed, so that specks and punctuation do not count."""
-    order = np.argsort(heights := glyphs.heights)
-    ink = glyphs.areas[order].cumsum()
-    return int(heights[order[ink.searchsorted(ink[-1] * 2 / 3)]])
+    by_height = sorted((bottom - top, area) for _, top, _, bottom, area in glyphs.extents.tolist())
+    ink = list(accumulate(area for _, area in by_height))
+    return by_height[bisect_left(ink, ink[-1] * 2 / 3)][0]
 
 
 def lines_of(glyphs: Glyphs) -> list[Integers]:

@@ -24,16 +24,19 @@ class _Columns(NamedTuple):
     case_pairs: list[tuple[list[int], int]]  # The tall forms, and the small one.
     marks: list[int]
     mark_kinds: list[int]
+    twins: list[tuple[str, list[int]]]
 
 
 @lru_cache(maxsize=64)
 def _columns(alphabet: str) -> _Columns:
     pairs = [([at for at in map(alphabet.find, pair[:-1]) if at >= 0], alphabet.find(pair[-1])) for pair in _CASE_PAIRS]
+    twins = ("".join(twin for twin in group if twin in alphabet) for group in _TWINS)
     return _Columns(
         np.array([_SURE_HEIGHTS.get(character, 0) for character in alphabet], np.float32),
         [(tall, small) for tall, small in pairs if tall and small >= 0],
         [alphabet.index(mark) for mark in _MARKS if mark in alphabet],
         [kind for kind, mark in enumerate(_MARKS) if mark in alphabet],
+        [(group, [alphabet.index(twin) for twin in group]) for group in twins if len(group) > 1],
     )
 
 
@@ -73,22 +76,21 @@ def settle_marks(scores: Table, glyphs: Glyphs, alphabet: str) -> None:
 
 def settle_twins(scores: Table, words: Sequence[list[int]], alphabet: str) -> None:
     """0 or O; 1, I or l: where the shape leaves it open, a glyph is of the kind of its neighbours in the word."""
-    groups = [twins for group in _TWINS if len(twins := "".join(each for each in group if each in alphabet)) > 1]
-    if not groups:
+    if not (groups := _columns(alphabet).twins):
         return
     best = scores.argmax(axis=1).tolist()
-    for twins in groups:
-        columns = [alphabet.index(twin) for twin in twins]
-        for word in words:
-            text = "".join(alphabet[best[glyph]] for glyph in word)
+    for word in words:
+        text = "".join([alphabet[best[glyph]] for glyph in word])
+        for twins, columns in groups:
             for at in (at for at, character in enumerate(text) if character in twins):
+                if max(shape := scores[word[at]].take(columns).tolist()) > 0.998:
+                    continue
                 before, after = text[:at].rstrip(twins), text[at + 1 :].lstrip(twins)
                 # A capital at the start of a word says nothing of the case of the rest, nor the rest of it.
                 odds = [
                     _odds(twin, before[-1:], len(before) > 1) * _odds(twin, after[:1], at > 0 or after[:1].isupper())
                     for twin in twins
                 ]
-                shape = scores[word[at]].take(columns).tolist()
                 leaning = [score * each for score, each in zip(shape, odds, strict=True)]
                 scores[word[at], columns] = [each * sum(shape) / max(sum(leaning), 1e-30) for each in leaning]
 

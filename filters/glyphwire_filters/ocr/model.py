@@ -80,9 +80,10 @@ class OcrModel:
 
     def scores(self, glyphs: Glyphs) -> Table:
         """For each glyph, a score for each character of the alphabet. What they lack of 1 speaks for none of them."""
-        starts = range(0, len(glyphs), _GLYPHS_AT_ONCE)
-        batches = (self.recipe.encoding.rows(glyphs.take(slice(at, at + _GLYPHS_AT_ONCE))) for at in starts)
-        return np.concatenate([self.scores_of_rows(rows) for rows in batches])
+        if len(glyphs) <= _GLYPHS_AT_ONCE:
+            return self.scores_of_rows(self.recipe.encoding.rows(glyphs))
+        batches = np.array_split(np.arange(len(glyphs)), len(glyphs) // _GLYPHS_AT_ONCE + 1)
+        return np.concatenate([self.scores(glyphs.take(batch)) for batch in batches])
 
     def scores_of_rows(self, rows: Table) -> Table:
         scores = self.classifier.scores(rows)

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, TypeAlias
 
-import numpy as np
-
-from glyphwire_filters.core import Box, File, Hint, Range, Region, Transform, filter
+from glyphwire_filters.core import File, Hint, Range, Region, Transform, filter
 from glyphwire_filters.ocr.cuts import pieces_of_lines
 from glyphwire_filters.ocr.decoding import (
     Alphabet,
@@ -62,7 +60,7 @@ def recognize_characters(
     glyphs = inked_glyphs(character_regions, "character_regions")
     lines = in_reading_order(glyphs, character_sorting, character_size.height if character_size else None)
     scored, allowed = [scored_as_given(line, model) for line in lines], text_format(alphabet, pattern, words)
-    return decode(_lattice(scored, allowed, min_space_width), allowed, min_score)
+    return decode(_lattice(scored, allowed, min_space_width, None), allowed, min_score)
 
 
 @filter("ReadText", keywords=("ocr", "line", "code", "serial", "lot", "touching", "broken", "dot"), reads_files=True)
@@ -84,23 +82,14 @@ def read_text(
     """
     model, allowed = chosen_model(font, ocr_model, model_file), text_format(alphabet, pattern, words)
     scored = [scored_with_other_cuts(pieces, model) for pieces in pieces_of_lines(inked_glyphs(characters))]
-    edges = _lattice(scored, allowed, min_space_width)
-    return decode(_in_source(edges, transform) if transform and edges else edges, allowed, min_score)
+    return decode(_lattice(scored, allowed, min_space_width, transform), allowed, min_score)
 
 
 def _lattice(
-    lines: Sequence[ScoredLine], allowed: TextFormat | None, min_space_width: float | None
+    lines: Sequence[ScoredLine], allowed: TextFormat | None, min_space_width: float | None, transform: Transform | None
 ) -> list[LatticeEdge]:
     edges, first_cut = [], 0
     for line in lines:
-        edges += line.edges(first_cut, _FORMAT_MARGIN if allowed else 0, min_space_width)
-        first_cut += line.cuts.ends[-1]
+        edges += line.edges(first_cut, _FORMAT_MARGIN if allowed else 0, min_space_width, transform)
+        first_cut += line.cut_count
     return edges
-
-
-def _in_source(edges: list[LatticeEdge], transform: Transform) -> list[LatticeEdge]:
-    boxes = np.array([edge.box for edge in edges], np.float64)[:, None]
-    corners = boxes[..., :2] + boxes[..., 2:] * [[0, 0], [1, 0], [1, 1], [0, 1]]
-    corners = np.rint(transform.to_source(corners.reshape(-1, 2))).astype(int).reshape(corners.shape)
-    moved = np.hstack((corners.min(axis=1), np.ptp(corners, axis=1))).tolist()
-    return [edge._replace(box=Box(*box)) for edge, box in zip(edges, moved, strict=True)]

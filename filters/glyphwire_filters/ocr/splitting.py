@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from glyphwire_filters.core import Hint, Range, Region, RegionArray, filter
-from glyphwire_filters.ocr.cuts import column_ink, joined, pieces_of_lines
+from glyphwire_filters.ocr.cuts import joined, pieces_of_lines
 from glyphwire_filters.ocr.glyphs import UNCUT, Glyphs, Integers
 from glyphwire_filters.ocr.layout import inked_glyphs, on_their_line, typical_height
 from glyphwire_filters.region.blobs import split_region_into_blobs
@@ -107,7 +107,7 @@ def split_region_into_multiple_characters(
     characters: list[Region] = []
     for pieces in _pieces(region):
         width = character_width or _usual_width(pieces)
-        height = float(pieces.lines[0, 1])
+        height = pieces.line_height
         pieces = _with_fragments_joined(pieces, width, max(1, 0.25 * width if character_width else 0.09 * height))
         counts = [_character_count(pieces, at, width, character_width is not None) for at in range(len(pieces))]
         characters += _cut_evenly(pieces, counts).regions(region.width, region.height)
@@ -124,7 +124,7 @@ def split_region_into_exactly_n_characters(
     """
     if len(lines := _pieces(region)) != 1:
         return None
-    pieces, height = lines[0], float(lines[0].lines[0, 1])
+    pieces, height = lines[0], lines[0].line_height
     width = (pieces.extents[:, 2].max() - pieces.extents[:, 0].min()) / character_count
     whole_width = min(width, _usual_width(pieces))
     pieces = min(
@@ -165,14 +165,18 @@ def _column_projection(region: Region) -> list[int]:
     return (starts - ends).cumsum()[:-1].tolist()
 
 
+def _column_ink(pieces: Glyphs, index: int) -> Integers:
+    return pieces.patch(index).sum(axis=0)
+
+
 def _usual_width(pieces: Glyphs) -> float:
-    widths, height = pieces.widths, float(pieces.lines[0, 1])
+    widths, height = pieces.widths, pieces.line_height
     single = np.sort(widths[(widths >= 0.38 * height) & (widths <= 1.05 * height) & (pieces.heights >= 0.6 * height)])
     return float(single[len(single) // 2]) if len(single) else 0.68 * height
 
 
 def _with_fragments_joined(pieces: Glyphs, width: float, max_gap: float) -> Glyphs:
-    height, firsts = float(pieces.lines[0, 1]), list[int]()
+    height, firsts = pieces.line_height, list[int]()
     left = right = 0
     was_stop = False
     for index, (next_left, top, next_right, bottom, _) in enumerate(pieces.extents.tolist()):
@@ -192,7 +196,7 @@ def _character_count(pieces: Glyphs, index: int, width: float, is_width_given: b
     if share < 1.4 or pieces.box(index).height < 0.5 * height:
         return 1
     if not is_width_given and share < 2.1:  # An m or a W is as wide, but has no neck much thinner than its strokes.
-        ink, runs = column_ink(pieces, index), pieces.runs[slice(*pieces.spans[index, :2])]
+        ink, runs = _column_ink(pieces, index), pieces.runs[slice(*pieces.spans[index, :2])]
         has_neck = ink[len(ink) // 4 : -(len(ink) // 4) or None].min() < 0.45 * np.median(runs[:, 2] - runs[:, 1])
         return 2 if has_neck or (share > 1.75 and pieces.box(index).width > 1.36 * height) else 1
     return max(2, round(share - 0.1)) if share >= 1.5 else 1
@@ -204,7 +208,7 @@ def _cut_evenly(pieces: Glyphs, counts: list[int]) -> Glyphs:
     for index, count in enumerate(counts):
         box, cuts = pieces.box(index), []
         if count > 1:
-            ink, pitch = column_ink(pieces, index), box.width / count
+            ink, pitch = _column_ink(pieces, index), box.width / count
             for even in (pitch * step for step in range(1, count)):
                 xs = np.arange(max(1, round(even - 0.3 * pitch)), min(box.width - 1, round(even + 0.3 * pitch)) + 1)
                 cost = np.minimum(ink[xs - 1], ink[xs]) + 6 * box.height * np.square((xs - even) / pitch)

@@ -1,17 +1,15 @@
 """A first look at a picture of print: its polarity, its tilt and slant, and the bands that its lines fill."""
 
-import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from glyphwire_filters.core import Image
+from glyphwire_filters.core import Image, Region
 from glyphwire_filters.learning.tables import Table
 from glyphwire_filters.ocr.glyphs import Integers
 
-# A stride could fall in step with the picture's columns; multiples of the golden ratio never do.
-_SAMPLE_PLACES = np.arange(1500) * ((math.sqrt(5) - 1) / 2) % 1
+_POINTS = 900
 _TILTS = np.tan(np.radians(np.arange(-14, 14.1, 2))).astype(np.float32)
 _SLANTS = np.tan(np.radians(np.arange(-24, 24.1, 4))).astype(np.float32)
 _LEAST_GAIN = 0.015  # In the entropy of the projection. The shapes of a few characters can give as much.
@@ -39,69 +37,62 @@ class TextSurvey(NamedTuple):
     right: int
     is_one_stretch: bool  # False if there are empty rows between inked ones, as between lines or rows of dots.
 
+    def doubled(self) -> "TextSurvey":
+        """The same print in a picture of twice the size."""
+        bands = [TextBand(2 * top, 2 * bottom) for top, bottom in self.bands]
+        return self._replace(height=2 * self.height, bands=bands, left=2 * self.left, right=2 * self.right)
+
 
 def is_bright_print(grey: Image) -> bool:
-    """Print is the rarer of the two tones, and the one that keeps away from the picture's edge."""
-    grey = cv2.resize(grey, None, fx=0.5, fy=1, interpolation=cv2.INTER_NEAREST) if grey.shape[1] > 100 else grey
-    side = max(3, min(grey.shape))
-    detail = cv2.subtract(grey, cv2.blur(grey, (side, side)), dtype=cv2.CV_32F)
-    mean, spread = (moment.item() for moment in cv2.meanStdDev(detail))
-    detail -= mean
-    inner = detail[1:-1, 1:-1]
-    edge = -float(inner.sum()) / (detail.size - inner.size)
-    return float(np.vdot(detail * detail, detail)) / detail.size > 1.5 * edge * spread**2
+    from glyphwire_filters.ocr import survey_loops
+
+    side = min(max(3, min(grey.shape)), 255)
+    return survey_loops.brightness_of_print(grey, cv2.blur(grey, (side, side))) > 0
 
 
-def survey(ink: Image, tilt: float | None, slant: float | None) -> TextSurvey | None:
+def survey(ink: Region, tilt: float | None, slant: float | None) -> TextSurvey | None:
     """Measures whichever of tilt and slant is None. Gives None if there is no ink."""
-    if (points := cv2.findNonZero(ink)) is None:
+    from glyphwire_filters.ocr import survey_loops
+
+    if not len(runs := ink.runs):
         return None
-    points = points.reshape(-1, 2)
-    sample = (
-        points.take((_SAMPLE_PLACES * len(points)).astype(np.intp), 0) if len(points) > len(_SAMPLE_PLACES) else points
-    )
-    xs, ys = sample.T.astype(np.float32, order="C")
-    left, _, width, height = cv2.boundingRect(ink)
+    (xs, ys), area, left, right = survey_loops.ink_points(runs, _POINTS)
+    width, height, stroke = right - left, runs.item(-1, 0) - runs.item(0, 0), area / len(runs)
     if tilt is None:  # One or two characters do not show it.
-        is_long = width > 1.8 * height or width > 25 * len(points) / max(1, np.count_nonzero(ink[:, 1:] > ink[:, :-1]))
-        tilt = _sharpest(xs, ys, _TILTS) if is_long else 0.0
-    levels = points[:, 1] - np.rint(tilt * points[:, 0]).astype(np.int32) if tilt else points[:, 1]
-    origin = int(levels.min())
-    profile = np.bincount(levels - origin)
+        tilt = _sharpest(xs, ys, _TILTS) if width > min(1.8 * height, 25 * stroke) else 0.0
+    profile, origin = survey_loops.row_profile(runs, tilt, ink.width)
     stretches = _stretches(profile)
     bands = [TextBand(origin + top, origin + bottom) for top, bottom in _lines_among(stretches, profile, width)]
     main = max(bands, key=lambda band: band.height)
     if slant is None:
-        ys -= np.float32(tilt) * xs
-        is_inside = (ys >= main.top) & (ys < main.bottom)
-        is_long = width > 1.5 * main.height and is_inside.any()
-        slant = _sharpest(ys[is_inside], xs[is_inside], _SLANTS) if is_long else -tilt
-    return TextSurvey(tilt, slant, main.height, bands, left, left + width, len(stretches) == 1 and main.height > 8)
+        ys -= tilt * xs
+        inside = ((ys >= main.top) & (ys < main.bottom)).nonzero()[0]
+        is_long = width > 1.5 * main.height and len(inside) > 0
+        slant = _sharpest(ys.take(inside), xs.take(inside), _SLANTS) if is_long else -tilt
+    return TextSurvey(tilt, slant, main.height, bands, left, right, len(stretches) == 1 and main.height > 8)
 
 
 def _sharpest(along: Table, across: Table, slopes: Table) -> float:
     """The slope at which the points crowd into the fewest rows; 0 unless that is clearly better."""
-    from glyphwire_filters.ocr.glyph_loops import crowding
+    from glyphwire_filters.ocr import survey_loops
 
-    crowded = crowding(along, across, slopes).tolist()
+    crowded = survey_loops.crowding(along, across, slopes).tolist()
     best = crowded.index(max(crowded[1:-1]), 1)
     before, peak, after = crowded[best - 1 : best + 2]
     if peak - crowded[len(slopes) // 2] < _LEAST_GAIN:
         return 0.0
     offset = (after - before) / (2 * (2 * peak - before - after)) if peak > max(before, after) else 0.0
-    return float(slopes[best] + offset * (slopes[best + 1] - slopes[best - 1]) / 2)
+    return slopes.item(best) + offset * (slopes.item(best + 1) - slopes.item(best - 1)) / 2
 
 
 def _stretches(profile: Integers) -> list[TextBand]:
     """Rows that are well inked, one after another."""
     counts = profile.tolist()
     inked = sorted(filter(None, counts))
-    least, stretches = 0.12 * inked[len(inked) * 3 // 4], list[TextBand]()
-    for row, count in enumerate(counts):
-        if count > least:
-            top = stretches.pop().top if stretches and stretches[-1].bottom == row else row
-            stretches.append(TextBand(top, row + 1))
-    return stretches
+    least = 0.12 * inked[len(inked) * 3 // 4]
+    is_inked = [False, *(count > least for count in counts), False]
+    changes = [row for row in range(len(counts) + 1) if is_inked[row] != is_inked[row + 1]]
+    return list(map(TextBand, changes[::2], changes[1::2]))
 
 
 def _lines_among(stretches: list[TextBand], profile: Integers, width: int) -> list[TextBand]:

@@ -81,9 +81,10 @@ def _swallows_a_character(cuts: Cuts, labels: list[str | None]) -> np.ndarray:
     """Marks each character joined with a narrow neighbour. Accepting one of these would lose a point or a 1 unseen."""
     glyphs = cuts.glyphs
     is_narrow = (glyphs.widths < 0.4 * glyphs.lines[:, 1]) | (glyphs.heights < 0.4 * glyphs.lines[:, 1])
-    good = [(cuts.starts[at], cuts.ends[at], is_narrow[at]) for at, label in enumerate(labels) if label]
+    links = list(map(tuple, cuts.links.tolist()))
+    good = [(*links[at], is_narrow[at]) for at, label in enumerate(labels) if label]
     pairs = {(a[0], b[1]) for a in good for b in good if a[1] == b[0] and (a[2] or b[2])}
-    return np.array([stretch in pairs for stretch in zip(cuts.starts, cuts.ends, strict=True)])
+    return np.array([stretch in pairs for stretch in links])
 
 
 def _labels(cuts: Cuts, pieces: Glyphs, line: printing.SetLine, shape: tuple[int, ...], known: str) -> list[str | None]:
@@ -124,7 +125,7 @@ def _ink_by_part(cuts: Cuts, pieces: Glyphs, owners: np.ndarray, owner_count: in
     run_of = np.repeat(np.arange(len(runs)), lengths)
     xs = np.arange(len(run_of)) - (lengths.cumsum() - runs[:, 2])[run_of]
     piece_of = np.repeat(np.arange(len(pieces)), pieces.spans[:, 1] - pieces.spans[:, 0])[run_of]
-    part_starts = np.unique(np.array([members.start for members in cuts.pieces]) * width + cuts.glyphs.spans[:, 2])
+    part_starts = np.unique(cuts.pieces[:, 0] * width + cuts.glyphs.spans[:, 2])
     cut_after = np.searchsorted(part_starts, piece_of * width + xs, "right")
     counts = np.bincount(
         cut_after * owner_count + owners[runs[run_of, 0], xs], minlength=(len(part_starts) + 1) * owner_count

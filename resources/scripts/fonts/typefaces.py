@@ -69,26 +69,26 @@ TYPEFACES = {
         hidden_layers=(256, 128),
     ),
     "Computer": Typeface(
-        with_slashed_zero(mixture((6, _MONOSPACED), (2.5, _TILL), (1, _SANS)), 0.15), _EVERYTHING, 20_000
+        with_slashed_zero(mixture((6, _MONOSPACED), (2.5, _TILL), (1, _SANS)), 0.15), _EVERYTHING, 12_000
     ),
     "Regular": Typeface(
-        mixture((6, _SANS), (3, _SERIF), (1, _MONOSPACED)), _EVERYTHING, 20_000, stretch=(0.8, 1.2), tracking=(-2, 5)
+        mixture((6, _SANS), (3, _SERIF), (1, _MONOSPACED)), _EVERYTHING, 12_000, stretch=(0.8, 1.2), tracking=(-2, 5)
     ),
     "OCRA": Typeface(
         outlines(["OCRA.ttf", "OCRA.ttf", "OCRABold.ttf"]),
         _EVERYTHING,
-        6000,
+        4000,
         stretch=(0.8, 1.2),
         hidden_layers=(192, 96),
     ),
     "OCRB": Typeface(
-        outlines(["OCRB.otf", "OCRBS.otf"]), _EVERYTHING, 8000, stretch=(0.8, 1.2), hidden_layers=(192, 96)
+        outlines(["OCRB.otf", "OCRBS.otf"]), _EVERYTHING, 4000, stretch=(0.8, 1.2), hidden_layers=(192, 96)
     ),
     "DotMatrix": Typeface(
         # Coders and lasers print solid strokes too.
         mixture((6, dot_grids.dotted), (2, bitmaps(_COARSE, (0.6, 1.7), (0.65, 1.4))), (1, _SANS), (1, _MONOSPACED)),
         string.digits + string.ascii_uppercase + _PUNCTUATION + "'<#",
-        16_000,
+        10_000,
         strangers="@&%?*=>",
         stretch=(0.8, 1.15),
         tracking=(-2, 12),
@@ -99,7 +99,7 @@ TYPEFACES = {
     "MICR": Typeface(
         drawn.e13b,
         string.digits + "⑆⑇⑈⑉",
-        6000,
+        4000,
         "",
         (0.8, 1.2),
         (-10, 3),
@@ -110,7 +110,7 @@ TYPEFACES = {
     "SevenSegment": Typeface(
         mixture((2, drawn.seven_segments), (1, _SEGMENTED)),
         string.digits + ".-/+:",
-        5000,
+        3000,
         strangers="ACEFHLPU",
         slant=0.1,
         hidden_layers=(128, 64),
