@@ -63,8 +63,8 @@ def type_into(field, text, enter=True):
 
 def drop(widget, mime, at):
     """The end of a drag; the platform's own drag loop does not run without a screen."""
-    for kind, position in ((QDragEnterEvent, at), (QDropEvent, QPointF(at))):
-        QApplication.sendEvent(widget, kind(position, Qt.DropAction.CopyAction, mime, LEFT, NO_KEY))
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(widget, kind(QPointF(at), Qt.DropAction.CopyAction, mime, LEFT, NO_KEY))
     QApplication.processEvents()
 
 

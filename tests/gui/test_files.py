@@ -41,7 +41,8 @@ def threshold_in(path):
 def drop_files(studio, *paths):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    drop(studio, mime, QPoint(600, 500))
+    target = studio.canvas.view.viewport() if studio.has_project else studio.start_page.examples.viewport()
+    drop(target, mime, QPoint(60, 50))
 
 
 def test_an_edit_is_recovered_after_the_process_is_killed(studio, tmp_path, pytestconfig):

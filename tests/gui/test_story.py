@@ -50,7 +50,7 @@ def test_a_newcomer_reads_a_number_and_the_command_line_reads_the_same(studio, t
     click(studio.properties.page.buttons["inRoi", "draw"])
     settle(session)
     pane = studio.findChild(PreviewPanel).main
-    click(pane.drawing.toolbar.buttons["Rectangle"])
+    assert pane.drawing.toolbar.buttons["Rectangle"].isChecked()
     drag(pane.view, *(QPointF(*pane.view.viewport.to_screen(at).ravel()).toPoint() for at in ((130, 115), (350, 200))))
     settle(session)
     assert hand.canvas.mirror.nodes[parse].status.text == "40296"

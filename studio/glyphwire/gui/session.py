@@ -137,7 +137,9 @@ class Session(QObject):
             self.history.rewrite(lambda project: moved_to(check_project(project, catalog), path.parent))
         self.saved = self.project
         if has_moved:
+            self.sample = self.sample and self.folder / self.stored_path(self.sample)
             self.reload_code()
+            self.sample_changed.emit()
         self.file_changed.emit()
 
     def note_on_disk(self, project: Project | None) -> None:

@@ -63,6 +63,7 @@ class Canvas(QWidget):
         session.selection_changed.connect(self.mirror.update_selection)
         session.results_changed.connect(self._show_results)
         session.runner.state_changed.connect(self._show_results)
+        session.runner.state_changed.connect(self._reveal_next_step)
         session.message.connect(self.notice.say)
         theme.changed.connect(self._repaint)
 
@@ -111,6 +112,12 @@ class Canvas(QWidget):
                 self.mirror.update_statuses()
         elif not self._late.isActive():
             self._late.start()
+
+    def _reveal_next_step(self) -> None:
+        runner = self._session.runner
+        place, node = runner.active_node or (None, "")
+        if runner.paused and place == self._place and node in self.mirror.nodes:
+            self.view.reveal(self.mirror.nodes[node].sceneBoundingRect())
 
     def _show_lateness(self) -> None:
         self.mirror.is_late = True

@@ -152,7 +152,7 @@ class NodeItem(AbstractNodeItem):
         elif self.isSelected():
             pen = QPen(shades.accent, 2.5)
         else:
-            pen = QPen(shades.error, 1.5) if self.status.error else QPen(shades.border, 1)
+            pen = QPen(shades.error, 1.5) if self.status.error else QPen(translucent(shades.faint, 150), 1)
         if self.look.bypassed:
             pen.setStyle(Qt.PenStyle.DashLine)
         painter.strokePath(body, pen)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QLocale, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSizePolicy, QSlider, QWidget
 
+from glyphwire.gui.widgets import set_role
 from glyphwire_filters.core.spec import Range
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -122,6 +123,7 @@ class NumberSlider(QSlider):
         guarded(self)
 
     def show_number(self, number: float | None, low: float, high: float, is_whole: bool, is_even: bool) -> None:
+        set_role(self, "blank" * (number is None))
         if self.isSliderDown():
             return
         span = high - low

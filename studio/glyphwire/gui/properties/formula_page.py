@@ -78,7 +78,7 @@ class FormulaPage(NodePage):
         self.add_heading("Inputs", self._add_input, "Add an input")
         for name, terminal in self.formula.inputs.items():
             self._add_port(name, TypeBox(session, terminal.type, partial(self._set_type, name), may_follow=True))
-            self.add_input(Port(name, Variable(name), name))
+            self.add_input(Port(name, Variable(name), name), caption="   value")
         self.add_heading("Outputs", self._add_expression, "Add an output")
         for name in self.formula.outputs:
             self._add_expression_rows(name)

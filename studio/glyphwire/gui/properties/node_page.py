@@ -92,12 +92,13 @@ class NodePage(Page):
         types = edits.without(session.body.nodes[self.node].types, {variable}) | ({variable: name} if name else {})
         session.apply(edits.change_node(session.project, session.place, self.node, types=types), "Choose Type")
 
-    def add_input(self, port: Port) -> None:
+    def add_input(self, port: Port, caption: str = "") -> None:
         session, address = self.session, Address(self.node, port.name)
         port = replace(port, type=session.checked_body.target_type(address) or port.type)
         head, body, buttons = self._input_widgets(port, address)
         head = row(head, *buttons, self._port_button(address, is_output=False), stretch=head, spacing=1)
         title = self._add_port_row(port, head, body)
+        title.setText(caption or port.name)
         self.refreshers.append(lambda: set_role(title, "error" * self._is_faulty(port.name)))
 
     def _is_faulty(self, port: str) -> bool:
@@ -166,7 +167,7 @@ class NodePage(Page):
         self.refreshers.append(refresh)
         return button
 
-    def _add_port_row(self, port: Port, head: QWidget, body: QWidget | None) -> QWidget:
+    def _add_port_row(self, port: Port, head: QWidget, body: QWidget | None) -> ShortenedLabel:
         hint = tip(
             f"{port.name}: {port.type}",
             port.help,
