@@ -89,8 +89,7 @@ class Pen:
         return self.pane.drawing.toolbar
 
     def take(self, tool):
-        if not self.toolbar.buttons[tool].isChecked():
-            click(self.toolbar.buttons[tool])
+        click(self.toolbar.buttons[tool])
 
     def click(self, *points, modifier=NO_KEY):
         for point in points:

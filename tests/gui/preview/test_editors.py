@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from glyphwire.gui import editing
 from glyphwire.gui.preview.editors.grey_levels import GreyLevelEditor
+from glyphwire.project.model import Address
+from glyphwire.project.terminals import Side
 from glyphwire_filters.core import Box, Circle, Point, Polyline, Rectangle, Segment
 from tests.gui.driving import click, drag, press, settle, type_into
 from tests.gui.preview.pen import Pen, open_project
@@ -181,6 +184,18 @@ def test_with_an_alignment_the_mask_is_stored_in_the_parts_frame_and_lands_where
     pen.drag((40, 30), (80, 90))
     assert pen.value("node.inRoi").shapes[0].bounds == Rectangle(Point(25, 20), 30, 20)
     assert pen.value("node.outRegion").box == Box(40, 30, 40, 60)
+
+
+def test_a_mask_that_was_made_a_global_parameter_can_still_be_drawn(studio, tmp_path):
+    pen = pen_on_mask(studio, tmp_path)
+    pen.take("Rectangle")
+    pen.drag((10, 10), (50, 50))
+    editing.make_input(studio.session, Address("node", "inRoi"), Side.GLOBALS)
+    pen.select("node")
+    pen.drag((30, 30), (90, 40))
+    [terminal] = studio.session.project.globals.values()
+    assert terminal.value["shapes"][0]["bounds"]["centre"] == {"x": 90, "y": 40}
+    assert pen.value("node.outRegion").box == Box(70, 20, 40, 40)
 
 
 def test_nothing_can_be_drawn_while_the_alignment_is_missing(studio, tmp_path):

@@ -52,7 +52,7 @@ def test_an_edit_that_breaks_a_sample_is_flagged_and_the_command_line_agrees(stu
     studio.session.select(["bright"])
     type_into(studio.properties.page.editors["inMinValue"].inner.box, "150")
     assert column(film, "Status") == ["ok", "failed, broken", "ok"]
-    assert film.summary.text() == "1 broken · 2 ok · 1 failed"
+    assert film.summary.text() == "1 broken: 2 ok · 1 failed"
 
     press(studio, "Ctrl+S")
     run = subprocess.run(

@@ -86,7 +86,7 @@ def test_a_confusion_leads_to_its_sample_which_is_relabelled_or_deleted(studio, 
     click(editor.train)
     wait_for(lambda: editor.draft.is_trained)
     groups, grid = editor.browser.groups, editor.browser.grid
-    [confusion] = groups.findItems("Z ", Qt.MatchFlag.MatchStartsWith)
+    [confusion] = groups.findItems(" Z ", Qt.MatchFlag.MatchStartsWith)
     click(groups.viewport(), groups.visualItemRect(confusion).center())
     assert [sample.character for sample in grid.items] == ["Z"]
     assert len(editor.recipe.preview.pictures) > 1
@@ -129,6 +129,9 @@ def test_touching_characters_are_cut_to_fit_the_text_and_shown_before_they_are_t
     assert characters(editor) == "" and len(editor.collector.line.kept) == 4
     label_line(editor, "0808")
     assert characters(editor) == "0808"
+    label_line(editor, "O8O8")  # The only sample has come round again.
+    label_line(editor, "O8O8")
+    assert characters(editor) == "O8O8"
     discard(editor)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from glyphwire.gui.locate.template_nodes import REGION_PORT
-from glyphwire.gui.preview.editors.input_editor import drawable_inputs, parameter_value
-from glyphwire.gui.preview.figures import Figure, figures
-from glyphwire.gui.preview.scene import first_of, frames_of, picture_before
+from glyphwire.gui.preview.editors.inputs import drawable_inputs, parameter_value
+from glyphwire.gui.preview.figures import Figure, figures, first_of
+from glyphwire.gui.preview.frames import frames_of, picture_before
 from glyphwire.gui.session import Session
 from glyphwire.project.model import Address
 from glyphwire_filters.core import CoordinateSystem

@@ -8,16 +8,18 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 
 from glyphwire.gui.locate.pictures import save_as_new
 from glyphwire.gui.locate.template_nodes import REGION_PORT, maker_of, model_input, with_template_picture
-from glyphwire.gui.preview.editors.input_editor import InputEditor, drawable_inputs
-from glyphwire.gui.preview.figures import Figure, is_array, outline
+from glyphwire.gui.preview.editors.input_editor import InputEditor
+from glyphwire.gui.preview.editors.inputs import drawable_inputs
+from glyphwire.gui.preview.figures import Figure, first_of, is_array, outline
 from glyphwire.gui.preview.layers import FigureLayer, Layer, make_layer
-from glyphwire.gui.preview.scene import Scene, first_of, scene_of
+from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.view import PictureView
 from glyphwire.gui.preview.widgets import StatusLine, bar
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import ask, column, label, tell
-from glyphwire.gui.workbench.node_dialog import NodeDialog, SampleStepper, step_sample
+from glyphwire.gui.workbench.node_dialog import NodeDialog
+from glyphwire.gui.workbench.stepping import SampleStepper
 from glyphwire.project.model import Address
 from glyphwire_filters.core import FilterError
 

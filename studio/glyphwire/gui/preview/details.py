@@ -6,8 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
 
-from glyphwire.gui.preview.figures import element_of, is_array, is_picture
-from glyphwire.gui.preview.frames import first_of
+from glyphwire.gui.preview.figures import element_of, first_of, is_array, is_picture
 from glyphwire.gui.preview.pixels import Picture
 from glyphwire.gui.preview.plot import Plot
 from glyphwire.gui.preview.reading import ReadingView

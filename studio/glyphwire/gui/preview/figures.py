@@ -50,6 +50,13 @@ def element_of(value: Any, index: int) -> Any:
     return value[index] if index < len(value) else None
 
 
+def first_of(value: Any) -> Any:
+    """The first element that is not Nil, however deep the arrays."""
+    while is_array(value):
+        value = next((element for element in value if element is not None), None)
+    return value
+
+
 def is_picture(value: Any) -> bool:
     return isinstance(value, np.ndarray) and value.ndim > 1
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from glyphwire.engine.results import Results
-from glyphwire.gui.preview.figures import SHAPES, is_array, is_picture
+from glyphwire.gui.preview.figures import SHAPES, first_of, is_picture
 from glyphwire.project.model import Address
 from glyphwire_filters.core.geometry import CoordinateSystem, Points, Transform
 from glyphwire_filters.core.mask import Mask
@@ -44,13 +44,6 @@ def value_at(results: Results, address: Address | None) -> Any:
         return address and results.value(address)
     except KeyError:
         return None
-
-
-def first_of(value: Any) -> Any:
-    """The first element that is not Nil, however deep the arrays."""
-    while is_array(value):
-        value = next((element for element in value if element is not None), None)
-    return value
 
 
 def feeders(results: Results, node: str) -> list[Address]:

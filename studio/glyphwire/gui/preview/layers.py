@@ -10,7 +10,7 @@ import numpy.typing as npt
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from glyphwire.gui.preview.figures import Figure, carried, distance_to, element_of, encloses, is_array
+from glyphwire.gui.preview.figures import Figure, carried, distance_to, element_of, encloses, first_of, is_array
 from glyphwire.gui.preview.viewport import Viewport
 from glyphwire.gui.theme import translucent
 from glyphwire_filters.core.geometry import Point, Points
@@ -25,6 +25,7 @@ HALO = QColor(0, 0, 0, 130)
 
 _FEW_FIGURES = 250  # More than these on the screen are drawn thin, all at once, and without labels.
 _FEW_POINTS = 3000
+_NARROWEST_LABELLED = 7  # On the screen. The labels of narrower characters would hide each other.
 
 
 class Layer(ABC):
@@ -47,8 +48,11 @@ def make_layer(value: Any, colour: int = 0, transforms: Sequence[Any] = ()) -> L
     elements = value.characters if isinstance(value, Reading) else value if is_array(value) else [value]
     if not len(elements) or isinstance(elements[0], int | float | str):
         return None
-    if not transforms and (regions := _as_regions(elements)) is not None:
-        return RegionLayer(regions, colour)
+    if not transforms and isinstance(elements, RegionArray):
+        return RegionLayer(elements, colour)
+    if not transforms and isinstance(first_of(elements), Region):
+        groups = [(index, region) for index, element in enumerate(elements) for region in _flattened(element)]
+        return RegionLayer(RegionArray.of([region for _, region in groups]), colour, [index for index, _ in groups])
     owned = [
         (index, figure)
         for index, element in enumerate(elements)
@@ -57,19 +61,21 @@ def make_layer(value: Any, colour: int = 0, transforms: Sequence[Any] = ()) -> L
     return FigureLayer(owned, colour) if owned else None
 
 
-def _as_regions(elements: Sequence[Any]) -> RegionArray | None:
-    if isinstance(elements, RegionArray):
-        return elements
-    if any(isinstance(one, Region) for one in elements):
-        return RegionArray.of([Region.empty(0, 0) if one is None else one for one in elements])
-    return None
+def _flattened(value: Any) -> list[Any]:
+    return (
+        [inner for element in value for inner in _flattened(element)]
+        if is_array(value)
+        else [value] * (value is not None)
+    )
 
 
 class RegionLayer(Layer):
     """Samples the runs at the screen's pixels, so that neither many regions nor large ones cost more."""
 
-    def __init__(self, regions: RegionArray, colour: int) -> None:
+    def __init__(self, regions: RegionArray, colour: int, elements: Sequence[int] | None = None) -> None:
+        """`elements` says, for an array of arrays, which element each region is in."""
         self.regions = regions
+        self._elements = np.arange(len(regions)) if elements is None else np.array(elements)
         self._colour = colour
         counts = np.diff(regions.offsets)
         runs = regions.runs[regions.offsets[0] : regions.offsets[-1]]
@@ -84,7 +90,7 @@ class RegionLayer(Layer):
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         shades = np.zeros(len(self.regions), np.uint8)
         shades[:] = 1 + (np.arange(len(shades)) + self._colour) % len(COLOURS)
-        shades[list(self.selected)] = len(COLOURS) + 1
+        shades[np.isin(self._elements, list(self.selected))] = len(COLOURS) + 1
         indexed = self._sampled(viewport.magnified(painter.device().devicePixelRatioF()), shades)
         edges = cv2.morphologyEx(indexed, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
         cv2.add(indexed, indexed, dst=indexed)
@@ -122,13 +128,13 @@ class RegionLayer(Layer):
         first, past = self._row_starts[np.clip([int(at.y - reach), int(at.y + reach) + 1], 0, self.regions.height)]
         y, left, right = self._runs[first:past].T
         gaps = np.hypot(np.clip(at.x, left, right) - at.x, np.clip(at.y, y, y + 1) - at.y)
-        return int(self._owners[first + gaps.argmin()]) if len(gaps) and gaps.min() <= reach else None
+        return int(self._elements[self._owners[first + gaps.argmin()]]) if len(gaps) and gaps.min() <= reach else None
 
     def extent(self, element: int | None = None) -> Points | None:
         if element is None:
             return np.array([(0, 0), (self.regions.width, self.regions.height)], np.float64)
-        box = self.regions[element].box
-        return None if box is None else np.array([box[:2], np.add(box[:2], box[2:])], np.float64)
+        y, left, right = self.regions.take(np.flatnonzero(self._elements == element)).runs.T
+        return np.array([(left.min(), y.min()), (right.max(), y.max() + 1)], np.float64) if len(y) else None
 
 
 def _ranges(starts: npt.NDArray[Any], counts: npt.NDArray[Any]) -> npt.NDArray[np.int32]:
@@ -147,6 +153,8 @@ class FigureLayer(Layer):
         self._lows = np.minimum.reduceat(self._points, self._offsets[:-1])
         self._highs = np.maximum.reduceat(self._points, self._offsets[:-1])
         self._refused = np.array([figure.refused for figure in self._figures])
+        widths = (self._highs - self._lows)[[len(figure.label) == 1 for figure in self._figures], 0]
+        self._character_width = np.median(widths) if len(widths) else 0
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         shown = self._touching(viewport.origin, viewport.to_picture(viewport.width, viewport.height))
@@ -156,11 +164,17 @@ class FigureLayer(Layer):
             self._paint_crowd(painter, viewport, shown, shades, colours)
             shown = shown[shades[shown] == 2][:_FEW_FIGURES]
         for index in sorted(shown, key=shades.__getitem__):
-            points, label, _ = self._figures[index]
-            draw_line(painter, viewport.to_screen(points), colours[shades[index]], 2.5 if shades[index] == 2 else 1.5)
-            (left, top), (right, _) = viewport.to_screen([self._lows[index], self._highs[index]])
-            if label and (len(label) > 1 or right - left > 5):
-                draw_label(painter, left, top, label, colours[shades[index]])
+            line = viewport.to_screen(self._figures[index].points)
+            draw_line(painter, line, colours[shades[index]], 2.5 if shades[index] == 2 else 1.5)
+        for index in shown:
+            _, label, refused = self._figures[index]
+            if len(label) > 1 or (label and self._character_width * viewport.scale >= _NARROWEST_LABELLED):
+                draw_label(
+                    painter,
+                    *viewport.to_screen(self._lows[index]),
+                    label,
+                    REFUSED if refused else colours[shades[index]],
+                )
 
     def _paint_crowd(
         self, painter: QPainter, viewport: Viewport, shown: Any, shades: Any, colours: Sequence[QColor]

@@ -6,7 +6,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QStackedWidget, QWidget
 
 from glyphwire.engine.results import Results
-from glyphwire.gui.preview.editors.input_editor import InputEditor, drawable_inputs
+from glyphwire.gui.preview.editors.input_editor import InputEditor
+from glyphwire.gui.preview.editors.inputs import drawable_inputs
 from glyphwire.gui.preview.frames import is_of, stacked_on
 from glyphwire.gui.preview.levels import LevelsMenu
 from glyphwire.gui.preview.remarks import Remark
@@ -62,8 +63,9 @@ class PreviewPane(QWidget):
         self.on_original.clicked.connect(self.refresh)
         self.layers_menu, self.levels_menu = QMenu(self), LevelsMenu(self.view)
         self.layers_menu.aboutToShow.connect(self._list_layers)
-        self.details = tool_button("table", "Show the table or the details", self._show_details, True)
+        self.details = tool_button("table", "Show the table or the details", None, True)
         self.details.setChecked(True)
+        self.details.toggled.connect(self._show_details)
         self._picture_buttons = [
             menu_button("layers", "Stack other results over this picture", self.layers_menu),
             menu_button("histogram", "Window and level", self.levels_menu),

@@ -14,7 +14,8 @@ from glyphwire.project.model import Address
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
 
-_NARROWEST_PANE = 200
+_NARROWEST_PANE = 260
+_NARROWEST_WITH_DETAILS = 520
 
 
 class PreviewPanel(QSplitter):
@@ -40,6 +41,9 @@ class PreviewPanel(QSplitter):
         pane = self._add(PreviewPane(self._session, address))
         pane.close_requested.connect(partial(self._close, pane))
         self._share_view(self.main)
+        if self.width() < _NARROWEST_WITH_DETAILS * len(self.panes):
+            for each in self.panes:
+                each.details.setChecked(False)
         return pane
 
     def _pin_shown(self) -> None:
@@ -61,6 +65,8 @@ class PreviewPanel(QSplitter):
         self.panes.remove(pane)
         pane.hide()
         pane.deleteLater()
+        if self.panes == [self.main]:
+            self.main.details.setChecked(True)
 
     def _start_afresh(self) -> None:
         for pane in self.panes[1:]:

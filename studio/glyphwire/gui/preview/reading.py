@@ -106,6 +106,9 @@ class ReadingView(QWidget):
         """Room for one row of cards."""
         return QSize(4 * _CARD_WIDTH, self.verdict.sizeHint().height() + _card_height(self.fontMetrics()) + 12)
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(_CARD_WIDTH, self.sizeHint().height())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.cards.setWrapping(self.height() > 1.4 * self.sizeHint().height())
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from glyphwire.engine.results import Results
-from glyphwire.gui.preview.figures import is_picture
+from glyphwire.gui.preview.figures import first_of, is_picture
 from glyphwire.gui.preview.frames import (
     Frame,
     Stacked,
     feeders,
-    first_of,
     frames_of,
     has_place,
     is_of,
@@ -21,6 +20,7 @@ from glyphwire.gui.preview.frames import (
 )
 from glyphwire.gui.preview.remarks import Remark, why_nothing
 from glyphwire.project.model import OUTPUTS, Address
+from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.core.reading import Reading
 
 OVERVIEW = Address(OUTPUTS, "")
@@ -80,7 +80,8 @@ def scene_of(
         scene.frame = given if same.picture is None else same
     is_image = is_picture(first_of(value))
     if source := address if is_image else _shapes_behind(results, address):
-        scene.subject = stacked_on(scene.frame, results, source)
+        is_being_drawn = editing and is_of(results.body.source_type(source), Mask)  # The editor shows it already.
+        scene.subject = None if is_being_drawn else stacked_on(scene.frame, results, source)
     scene.others = [found for other in stacked if (found := stacked_on(scene.frame, results, other))]
     scene.remark = None if value is not None else why_nothing(results, address)
     return scene

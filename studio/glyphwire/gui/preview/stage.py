@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from glyphwire.gui.preview.details import Details, is_numeric
-from glyphwire.gui.preview.figures import element_of, is_array, is_picture
-from glyphwire.gui.preview.frames import Stacked, first_of
+from glyphwire.gui.preview.figures import element_of, first_of, is_array, is_picture
+from glyphwire.gui.preview.frames import Stacked
 from glyphwire.gui.preview.layers import Layer, make_layer
 from glyphwire.gui.preview.scene import Scene
 from glyphwire.gui.preview.view import REACH, PictureView
@@ -65,8 +65,7 @@ class Stage(QSplitter):
             self.setOrientation(Qt.Orientation.Vertical if is_line else Qt.Orientation.Horizontal)
             self.details.setOrientation(Qt.Orientation.Vertical if has_picture else Qt.Orientation.Horizontal)
             self.details.share_room()
-            cards = self.details.reading.sizeHint().height()
-            self.setSizes([max(self.height() - cards, 1), cards] if is_line else [6000, 4000])
+            self.setSizes([10_000, 1] if is_line else [6000, 4000])
 
     def _show_picture(self) -> None:
         scene = self.scene

@@ -72,7 +72,8 @@ def _array_text(array: Any) -> str:
     if first is None or isinstance(first, int | float | str | Reading):
         listed = ", ".join(value_text(element) for element in array[:6])
         return f"[{listed}]" if len(array) <= 6 else f"{len(array):,} values: {listed}, …"
-    noun = "picture" if is_picture(first) else "array" if is_array(first) else type(first).__name__
+    kind = Region if isinstance(first, Region) else type(first)
+    noun = "picture" if is_picture(first) else "array" if is_array(first) else kind.__name__
     return counted(len(array), "".join(f" {c.lower()}" if c.isupper() else c for c in noun).strip())
 
 

@@ -16,7 +16,7 @@ from glyphwire.gui.theme import colours
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import Scalar, fields_of
 
-Role = Qt.ItemDataRole
+Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 Column = tuple[str, Callable[[Any], Any]]
 _ROWS_LOOKED_AT = 40  # To learn the columns and their widths.
 
@@ -58,6 +58,7 @@ class _ValueModel(QAbstractTableModel):
         self.order: Sequence[int] = ()
         self._columns: list[Column] = []
         self._row_names: list[str] | None = None
+        self._alignment = Align.AlignLeft
 
     def show(self, value: Any) -> None:
         self.beginResetModel()
@@ -68,6 +69,10 @@ class _ValueModel(QAbstractTableModel):
             named = value if isinstance(value, Mapping) else {name: read(value) for name, read in columns_of(value)}
             self.elements, self._columns, self._row_names = list(named.values()), columns_of(None), list(named)
         self.order = range(len(self.elements))
+        # Numbers line up on the right, unless that would put them far from their row's name or against a text.
+        cells = [self.cell(0, column) for column in range(len(self._columns))] if self.order else []
+        are_numbers = len(cells) > 1 and all(type(cell) in (int, float) for cell in cells)
+        self._alignment = Align.AlignVCenter | (Align.AlignRight if are_numbers else Align.AlignLeft)
         self.endResetModel()
 
     def rowCount(self, parent: Index = NO_INDEX) -> int:
@@ -89,12 +94,12 @@ class _ValueModel(QAbstractTableModel):
         if role == Role.ForegroundRole:
             is_refused = getattr(self.elements[element], "accepted", True) is False
             return colours().faint if value is None else colours().error if is_refused else None
-        return self._alignment(value)
+        return self._alignment
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         is_column = orientation == Qt.Orientation.Horizontal
-        if role == Role.TextAlignmentRole and is_column and self.elements:
-            return self._alignment(self.cell(0, section))
+        if role == Role.TextAlignmentRole and is_column:
+            return self._alignment
         if role != Role.DisplayRole:
             return None
         if is_column:
@@ -108,13 +113,6 @@ class _ValueModel(QAbstractTableModel):
             is_descending = order == Qt.SortOrder.DescendingOrder
             self.order = sorted(self.order, key=lambda row: sort_key(self.cell(row, column)), reverse=is_descending)
         self.endResetModel()
-
-    def _alignment(self, value: Any) -> Qt.AlignmentFlag:
-        """Numbers line up on the right, unless that would put them far from their row's name."""
-        is_number = isinstance(value, int | float) and not isinstance(value, bool) and len(self._columns) > 1
-        return Qt.AlignmentFlag.AlignVCenter | (
-            Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
-        )
 
 
 class ValueTable(QTableView):

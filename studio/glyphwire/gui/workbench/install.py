@@ -46,7 +46,7 @@ def _editor_button(window: "StudioWindow", session: Session, node: str) -> QWidg
     if spec and spec.input(SETTINGS_PORT) and spec.output("outCharacters"):
         return _button("Tune the Segmentation…", "text", lambda: SegmentationEditor(window, session, node).show())
     if spec and spec.input("inOcrModel") and spec.input("inModelFile"):
-        return _button("Train Your Own Font…", "learning", partial(_open_font_editor, window, node))
+        return _button("Train or Edit a Font…", "learning", partial(_open_font_editor, window, node))
     return None
 
 

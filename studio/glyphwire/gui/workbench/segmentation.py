@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
 
-from glyphwire.gui.preview.editors.input_editor import InputEditor, drawable_inputs, parameter_value
-from glyphwire.gui.preview.figures import element_of, is_array
-from glyphwire.gui.preview.frames import first_of
+from glyphwire.gui.preview.editors.input_editor import InputEditor
+from glyphwire.gui.preview.editors.inputs import drawable_inputs, parameter_value
+from glyphwire.gui.preview.figures import element_of, first_of, is_array
 from glyphwire.gui.preview.layers import make_layer
 from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
@@ -20,7 +20,8 @@ from glyphwire.gui.properties.simple_editors import Context
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, label, row
 from glyphwire.gui.workbench.glyph_grid import GlyphGrid, Tile
-from glyphwire.gui.workbench.node_dialog import NodeDialog, SampleStepper, step_sample
+from glyphwire.gui.workbench.node_dialog import NodeDialog
+from glyphwire.gui.workbench.stepping import SampleStepper, step_through
 from glyphwire.project.model import Address
 from glyphwire_filters.core.geometry import Point
 from glyphwire_filters.core.values import to_json
@@ -96,7 +97,7 @@ class SegmentationEditor(NodeDialog):
         self._line += by
         if not 0 <= self._line < self._lines:
             self._line = 0
-            step_sample(self.session, by)
+            step_through(self.session.project.samples, self.session, by)
         self._show_results()
 
     def _show_settings(self) -> None:

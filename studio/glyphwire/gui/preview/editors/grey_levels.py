@@ -4,9 +4,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from glyphwire.gui.preview.editors.input_editor import parameter_value
-from glyphwire.gui.preview.figures import is_picture
-from glyphwire.gui.preview.frames import first_of, picture_before, value_at
+from glyphwire.gui.preview.editors.inputs import is_settable, parameter_value, with_value
+from glyphwire.gui.preview.figures import first_of, is_picture
+from glyphwire.gui.preview.frames import picture_before, value_at
 from glyphwire.gui.preview.histogram import Histogram
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, label
@@ -45,7 +45,7 @@ class GreyLevelEditor(QWidget):
         has_picture = self._count_pixels()
         levels, free = {}, []
         for address in (Address(self._node_id, name) for name in self._ports):
-            if address in session.checked_body.wires:
+            if not is_settable(session, address):
                 levels[address.port] = first_of(session.value(address))
             else:
                 levels[address.port] = parameter_value(session, address)
@@ -83,4 +83,5 @@ class GreyLevelEditor(QWidget):
         level = min([max([level, *places[:position]]), *places[position + 1 :]])
         if port.range is None or level in port.range:
             address = Address(self._node_id, name)
-            self._session.set_parameter(address, round(level) if port.type == INTEGER else level, merge_key=address)
+            project = with_value(self._session, address, round(level) if port.type == INTEGER else level)
+            self._session.apply(project, f"Change {name}", merge_key=address)

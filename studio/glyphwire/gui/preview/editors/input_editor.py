@@ -6,46 +6,20 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from glyphwire.gui.preview.editors.inputs import drawable_inputs, parameter_value, with_value
 from glyphwire.gui.preview.editors.shape_editor import ShapeEditor
-from glyphwire.gui.preview.editors.sketch import SketchKind, can_draw
+from glyphwire.gui.preview.editors.sketch import SketchKind
 from glyphwire.gui.preview.editors.toolbar import DrawingToolbar
-from glyphwire.gui.preview.figures import element_of
-from glyphwire.gui.preview.frames import alignment_port, first_of, value_at
+from glyphwire.gui.preview.figures import element_of, first_of
+from glyphwire.gui.preview.frames import alignment_port, value_at
 from glyphwire.gui.preview.view import PictureView
 from glyphwire.gui.preview.widgets import StatusLine
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, label, row
-from glyphwire.project import edits
 from glyphwire.project.model import Address
-from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.geometry import CoordinateSystem
 from glyphwire_filters.core.spec import REQUIRED, Port
-from glyphwire_filters.core.types import ArrayOf, Conditional, PortType
-from glyphwire_filters.core.values import from_json
-
-
-def drawable_inputs(session: Session, node_id: str | None) -> list[Address]:
-    """The geometric inputs of a node that no wire feeds."""
-    node = session.checked_body.nodes.get(node_id or "")
-    if node_id is None or node is None or node.node is None:
-        return []
-    wired = {target.port for target in session.checked_body.wires if target.node == node_id and not target.fields}
-    types = node.input_types
-    return [Address(node_id, port) for port in types if port not in wired and can_draw(types[port])]
-
-
-def parameter_value(session: Session, address: Address) -> Any:
-    """What the project holds for an input, which may be newer than any result. None if it holds nothing usable."""
-    node = session.checked_body.nodes[address.node]
-    port = node.spec and node.spec.input(address.port)
-    if node.node is None or port is None:
-        return None
-    if address.port not in node.node.parameters:
-        return None if port.default is REQUIRED else port.default
-    try:
-        return from_json(node.node.parameters[address.port], Conditional(node.input_types[address.port]))
-    except FilterError:
-        return None
+from glyphwire_filters.core.types import PortType
 
 
 def _noun(address: Address, kind: SketchKind) -> str:
@@ -140,13 +114,5 @@ class InputEditor(QWidget):
 
     def _store(self, gesture: str) -> None:
         assert self.editor and self.address
-        session, (node, port, _) = self._session, self.address
-        data = self.editor.kind.json(self.editor.items)
-        if data is None and not self._port.allows_auto:
-            data = [] if isinstance(self._port.type, ArrayOf) else None
-        if data is None and not self._port.allows_auto:
-            parameters = edits.without(session.body.nodes[node].parameters, [port])
-            project = edits.change_node(session.project, session.place, node, parameters=parameters)
-        else:
-            project = edits.set_parameter(session.project, session.place, node, port, data)
-        session.apply(project, f"{gesture} {port}", merge_key=(self.address, gesture))
+        project = with_value(self._session, self.address, self.editor.kind.json(self.editor.items))
+        self._session.apply(project, f"{gesture} {self.address.port}", merge_key=(self.address, gesture))

@@ -3,52 +3,40 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QLocale, QSize, Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from glyphwire.gui.preview.editors.handles import numbers, with_number
 from glyphwire.gui.preview.editors.shape_editor import ShapeEditor
 from glyphwire.gui.preview.editors.sketch import field_names
-from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.preview.widgets import tool_button
+from glyphwire.gui.properties.fields import NumberBox
 from glyphwire.gui.widgets import label, set_role
-from glyphwire_filters.core.geometry import Box
 from glyphwire_filters.core.mask import MaskShape
+from glyphwire_filters.core.spec import Range
 
 _FARTHEST = 1_000_000
 _MOST_NUMBERS = 5
 _MEANINGS = {"W": "Width", "H": "Height", "R": "Radius", "Angle": "Angle, in degrees clockwise"}
 
 
-class NumberField(QDoubleSpinBox):
-    """Narrow, and without trailing zeros."""
+class NumberField(NumberBox):
+    """As narrow as a toolbar needs."""
 
     def __init__(self, low: float = -_FARTHEST, high: float = _FARTHEST) -> None:
-        super().__init__(minimum=low, maximum=high, decimals=2, keyboardTracking=False)
-        self.setLocale(QLocale.c())
-        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        super().__init__(False, Range(low, high))
+        self.setButtonSymbols(NumberBox.ButtonSymbols.NoButtons)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0000.0") + 6)
 
-    def textFromValue(self, value: float) -> str:
-        return number_text(value)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("0000.0") + 14, super().sizeHint().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint() - QSize(12, 0)
-
-    def show_number(self, number: float) -> None:
-        self.blockSignals(True)
-        self.setValue(number)
-        self.blockSignals(False)
+    @property
+    def is_being_typed_in(self) -> bool:
+        return self._typed
 
 
 class ShapeNumbers(QWidget):
     def __init__(self, editor: ShapeEditor) -> None:
         super().__init__()
         self._editor = editor
-        self.name = QLineEdit(placeholderText="Field name", maximumWidth=110, minimumWidth=50)
+        self.name = QLineEdit(placeholderText="Field name", maximumWidth=110, minimumWidth=84)
         self.name.setToolTip("The name of this field")
         self.subtracts = tool_button("subtract", "This shape is subtracted from the mask", self._set_subtracts, True)
         self._labels = [label(role="muted") for _ in range(_MOST_NUMBERS)]
@@ -59,7 +47,7 @@ class ShapeNumbers(QWidget):
         for place, (caption, field) in enumerate(zip(self._labels, self.fields, strict=True)):
             layout.addWidget(caption)
             layout.addWidget(field)
-            field.valueChanged.connect(partial(self._type_number, place))
+            field.edited.connect(partial(self._type_number, place))
             field.editingFinished.connect(editor.finished)
         layout.addWidget(self.subtracts)
         layout.addStretch(1)
@@ -78,10 +66,9 @@ class ShapeNumbers(QWidget):
                 caption.setText("∠" if name == "Angle" else name)
                 field.setToolTip(_MEANINGS.get(name, name))
                 field.setAccessibleName(field.toolTip())
-                field.blockSignals(True)
-                field.setDecimals(0 if isinstance(shape, Box) else 2)
-                field.setMinimum({"W": 1, "H": 1, "R": 0.5}.get(name, -_FARTHEST))
-                field.show_number(number)
+                if not field.is_being_typed_in:  # Results may arrive meanwhile.
+                    field.setMinimum({"W": 1, "H": 1, "R": 0.5}.get(name, -_FARTHEST))
+                    field.show_number(round(number, 2))
         self.subtracts.setVisible(isinstance(shape, MaskShape))
         self.subtracts.setChecked(isinstance(shape, MaskShape) and shape.subtract)
         if not self.name.hasFocus():

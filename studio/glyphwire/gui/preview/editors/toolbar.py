@@ -14,6 +14,7 @@ from glyphwire.gui.preview.widgets import StatusLine, tool_button
 from glyphwire.gui.widgets import label, row
 
 _ROOM_FOR_NUMBERS = 380
+_ROOM_FOR_NAME = 80
 
 
 class DrawingToolbar(QWidget):
@@ -33,7 +34,7 @@ class DrawingToolbar(QWidget):
         self.clear = tool_button("reset", "Remove all the shapes", editor.clear)
         self.clear.setVisible(editor.kind.holds_many)
         self.hint, self.numbers, self.brush = StatusLine(), ShapeNumbers(editor), NumberField(0.5, LARGEST_BRUSH)
-        self.brush.valueChanged.connect(editor.set_brush_radius)
+        self.brush.edited.connect(editor.set_brush_radius)
         self._brush_row = row(label("Radius", "muted"), self.brush)
         self._tools = row(title, *self.buttons.values(), self.subtracts, self.delete, self.clear, None, spacing=1)
         self._pages = QStackedWidget()
@@ -54,12 +55,15 @@ class DrawingToolbar(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow preview has the numbers under the tools."""
-        is_wide = self.width() >= self._tools.sizeHint().width() + _ROOM_FOR_NUMBERS
+        is_wide = (
+            self.width()
+            >= self._tools.sizeHint().width() + _ROOM_FOR_NUMBERS + _ROOM_FOR_NAME * self._editor.kind.has_fields
+        )
         self._layout.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
         self._pages.setContentsMargins(8 * is_wide, 0, 0, 0)
 
-    def _take(self, tool: Tool | None, is_on: bool) -> None:
-        self._editor.take(tool if is_on else None)
+    def _take(self, tool: Tool | None, _is_checked: bool) -> None:
+        self._editor.take(tool)
         self._view.setFocus()
 
     def _refresh(self) -> None:
@@ -70,7 +74,8 @@ class DrawingToolbar(QWidget):
         self.delete.setEnabled(editor.shape is not None)
         self.clear.setEnabled(bool(editor.items))
         self._brush_row.setVisible(bool(tool and tool.gesture == Gesture.STROKE))
-        self.brush.show_number(editor.brush_radius)
+        if not self.brush.is_being_typed_in:
+            self.brush.show_number(editor.brush_radius)
         self._pages.setCurrentIndex(int(not tool and editor.shape is not None))
         if editor.shape is not None:
             self.numbers.refresh()

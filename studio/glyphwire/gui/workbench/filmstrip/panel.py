@@ -35,6 +35,7 @@ from glyphwire.gui.workbench.filmstrip import commands, expectations
 from glyphwire.gui.workbench.filmstrip.sample_model import FILTERS, SampleModel
 from glyphwire.gui.workbench.filmstrip.strip import Strip
 from glyphwire.gui.workbench.filmstrip.trials import Change, Trials
+from glyphwire.gui.workbench.stepping import place_among, step_through
 from glyphwire.project.model import Sample
 
 
@@ -141,9 +142,7 @@ class Filmstrip(QWidget):
 
     def step(self, by: int) -> None:
         """Through the samples as they are filtered and sorted."""
-        if shown := self.model.shown:
-            row = self._shown_row()
-            self._show_sample(self.model.index(0 if row is None else (row + by) % len(shown), 0))
+        step_through(self.model.shown, self._session, by)
 
     def record_outputs(self, samples: list[Sample]) -> None:
         self.trials.bring_up_to_date(samples, lambda: expectations.record(self._session, samples, self.trials.by_file))
@@ -181,18 +180,14 @@ class Filmstrip(QWidget):
         self.filter.setCurrentIndex(0)
         self.search.clear()
 
-    def _shown_row(self) -> int | None:
-        file, folder = self._session.sample, self._session.folder
-        ending = file.name if file else "/"  # Cheaper than a path for each of many samples.
-        named = (row for row, sample in enumerate(self.model.shown) if sample.file.endswith(ending))
-        return next((row for row in named if folder / self.model.shown[row].file == file), None)
-
     def _show_sample(self, index: Index) -> None:
         if index.isValid():
             self._session.show_sample(self._session.folder / self.model.shown[index.row()].file)
 
     def _follow_sample(self) -> None:
-        if (row := self._shown_row()) is not None and row != self.selection.currentIndex().row():
+        if (
+            row := place_among(self.model.shown, self._session)
+        ) is not None and row != self.selection.currentIndex().row():
             flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
             self.selection.setCurrentIndex(self.model.index(row, 0), flags)
         self.strip.viewport().update()
@@ -227,6 +222,7 @@ class Filmstrip(QWidget):
         counts: Counter[str] = Counter(trial.row.status for trial in trials)
         counts.update(trial.change for trial in trials)
         counts["not run"] = total - len(trials)
-        kinds = (Change.BROKEN, Change.FIXED, *Status, "not run")
-        text = " · ".join(f"{counts[kind]:,} {kind}" for kind in kinds if counts[kind])
+        text = " · ".join(f"{counts[kind]:,} {kind}" for kind in (*Status, "not run") if counts[kind])
+        if changes := [f"{counts[kind]:,} {kind}" for kind in (Change.BROKEN, Change.FIXED) if counts[kind]]:
+            text = f"{', '.join(changes)}: {text}"
         return text, "good" if counts[Status.OK] == len(trials) else "error"

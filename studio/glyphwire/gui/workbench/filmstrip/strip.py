@@ -11,6 +11,7 @@ from glyphwire.gui.theme import colours, icon
 from glyphwire.gui.workbench.filmstrip.sample_model import SampleModel, look_of, name_of
 from glyphwire.gui.workbench.filmstrip.thumbnails import Thumbnails
 from glyphwire.gui.workbench.filmstrip.trials import Trial
+from glyphwire.gui.workbench.stepping import is_shown
 
 _CARD = QSize(124, 104)
 _LOWEST_CARD = 52
@@ -61,8 +62,8 @@ class _Card(QStyledItemDelegate):
         is_bad = trial is not None and trial.row.status != Status.OK
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        is_shown = file == self._session.sample
-        painter.setPen(QPen(shades.accent, 2) if is_shown else QPen(shades.error if is_bad else shades.border, 1))
+        is_current = is_shown(sample, self._session)
+        painter.setPen(QPen(shades.accent, 2) if is_current else QPen(shades.error if is_bad else shades.border, 1))
         painter.setBrush(shades.selection if option.state & QStyle.StateFlag.State_Selected else shades.raised)
         painter.drawRoundedRect(QRectF(card).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
         painter.setPen(shades.muted)

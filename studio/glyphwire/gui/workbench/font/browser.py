@@ -101,7 +101,7 @@ class SampleBrowser(QWidget):
         self._show_group(self.grid.currentIndex().row() if self.grid.hasFocus() else -1)
 
     def _list(self, group: tuple[str, ...] | None, name: str, count: int = 0) -> QTreeWidgetItem:
-        item = QTreeWidgetItem(self.groups, [name, "" if group is None else f"{count:,} "])
+        item = QTreeWidgetItem(self.groups, [f" {name}", "" if group is None else f"{count:,} "])
         item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         if group is None:
             item.setFlags(Qt.ItemFlag.NoItemFlags)

@@ -7,8 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QPushButton, QStackedWidget, QWidget
 
-from glyphwire.gui.preview.figures import Figure, element_of, is_array, outline
-from glyphwire.gui.preview.frames import first_of
+from glyphwire.gui.preview.figures import Figure, element_of, first_of, is_array, outline
 from glyphwire.gui.preview.layers import FigureLayer, RegionLayer
 from glyphwire.gui.preview.remarks import Remark
 from glyphwire.gui.preview.scene import Scene, scene_of
@@ -19,7 +18,7 @@ from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, tell
 from glyphwire.gui.workbench.font.draft import FontDraft
 from glyphwire.gui.workbench.font.line import Line
-from glyphwire.gui.workbench.node_dialog import SampleStepper, step_sample
+from glyphwire.gui.workbench.stepping import SampleStepper, step_through
 from glyphwire.project.model import Address
 from glyphwire_filters.core import FilterError, Point, Region, RegionArray
 from glyphwire_filters.ocr.font_samples import make_character_samples_from_font
@@ -48,7 +47,11 @@ class Collector(QWidget):
         self._lines: list[tuple[Sequence[Region], Any]] = []
         self._number = 0
         self._source: Any = None
-        self.view, self._nothing, self._pages = PictureView(), Placeholder(), QStackedWidget()
+        self.view, self._nothing, self._pages = (
+            PictureView(),
+            Placeholder("Working…", "The line is on its way."),
+            QStackedWidget(),
+        )
         self._pages.addWidget(self.view)
         self._pages.addWidget(self._nothing)
         self.stepper, self.hint = SampleStepper(session, self.step), StatusLine()
@@ -58,7 +61,8 @@ class Collector(QWidget):
             QPushButton("From a Font File…", autoDefault=False),
         )
         typing = bar(self.text, self.add, self.from_font, stretch=self.text, spacing=6)
-        column(self, bar(self.stepper, None, self.hint, spacing=12), self._pages, typing, spacing=2)
+        self.hint.setContentsMargins(8, 0, 8, 4)
+        column(self, bar(self.stepper), self._pages, typing, self.hint, spacing=2)
         self.text.textChanged.connect(self._show_line)
         self.text.returnPressed.connect(self._add)
         self.add.clicked.connect(self._add)
@@ -73,7 +77,7 @@ class Collector(QWidget):
             self._take_line()
         else:
             self._number = 0
-            step_sample(self._session, by)
+            step_through(self._session.project.samples, self._session, by)
             self._take_line()
 
     def _take_results(self) -> None:

@@ -1,7 +1,7 @@
 """A font as it is being edited: its samples and recipe, their history, and the model that was last trained."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -59,8 +59,10 @@ class FontDraft(QObject):
         reading = self._readings.get(id(sample))
         return reading.read_as if reading and reading.read_as != (sample.character or REFUSED) else None
 
-    def add(self, samples: Iterable[CharacterSample]) -> None:
-        self._change((*self.samples, *samples))
+    def add(self, samples: Sequence[CharacterSample]) -> None:
+        """A line that is typed again replaces itself: a copy among the held-out samples would flatter the test."""
+        added = {sample.region.runs.tobytes() for sample in samples}
+        self._change((*(old for old in self.samples if old.region.runs.tobytes() not in added), *samples))
 
     def relabel(self, chosen: Sequence[CharacterSample], character: str) -> None:
         if ids := {id(sample) for sample in chosen if sample.character != character}:

@@ -38,7 +38,7 @@ class FontEditor(NodeDialog):
         samples = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         samples.addWidget(self.collector)
         samples.addWidget(self.browser)
-        samples.setSizes([2300, 4000])
+        samples.setSizes([2600, 3700])
         column(self, row(samples, self.recipe, stretch=samples, spacing=0), self._footer(), spacing=0)
         self.browser.current_changed.connect(self._show_glyph)
         self.draft.changed.connect(self._refresh)

@@ -4,7 +4,7 @@ import re
 from itertools import count
 from pathlib import Path
 
-from glyphwire.gui.preview.frames import first_of
+from glyphwire.gui.preview.figures import first_of
 from glyphwire.gui.session import Session
 from glyphwire.project import edits
 from glyphwire.project.model import Address
