@@ -19,7 +19,7 @@ from glyphwire.gui.preview.widgets import StatusLine, bar
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import ask, column, label, tell
 from glyphwire.gui.workbench.node_dialog import NodeDialog
-from glyphwire.gui.workbench.stepping import SampleStepper
+from glyphwire.gui.workbench.stepping import SampleStepper, step_through
 from glyphwire.project.model import Address
 from glyphwire_filters.core import FilterError
 
@@ -64,7 +64,7 @@ class TemplateEditor(NodeDialog):
         super().__init__(parent, session, locator, "Template", QSize(1240, 620))
         self.template, self.sample = PictureView(), PictureView()
         self.drawing = InputEditor(session, self.template)
-        self.stepper = SampleStepper(session, lambda by: step_sample(session, by))
+        self.stepper = SampleStepper(session, lambda by: step_through(session.project.samples, session, by))
         self.advice, self.verdict = StatusLine(), StatusLine()
         self.retake = QPushButton("Draw on This Picture Instead", autoDefault=False)
         self.retake.clicked.connect(lambda: self._retake(ensure_saved))

@@ -29,7 +29,7 @@ def is_numeric(value: Any) -> bool:
 
 
 class Details(QSplitter):
-    picked = Signal(object)  # The elements, a frozenset, that the user selected.
+    picked = Signal(frozenset)  # The elements that the user selected.
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)

@@ -36,7 +36,7 @@ def has_place(port_type: PortType | None) -> bool:
     element = port_type and element_type(port_type)
     if not isinstance(element, Scalar):
         return False
-    return issubclass(element.cls, (*SHAPES, Region, Mask)) or any(map(has_place, fields_of(element.cls).values()))
+    return any(map(has_place, fields_of(element.cls).values())) or issubclass(element.cls, (*SHAPES, Region, Mask))
 
 
 def value_at(results: Results, address: Address | None) -> Any:

@@ -25,6 +25,7 @@ HALO = QColor(0, 0, 0, 130)
 
 _FEW_FIGURES = 250  # More than these on the screen are drawn thin, all at once, and without labels.
 _FEW_POINTS = 3000
+_CROSS = np.array([[(-2, 0), (2, 0)], [(0, -2), (0, 2)]], np.int32)
 _NARROWEST_LABELLED = 7  # On the screen. The labels of narrower characters would hide each other.
 
 
@@ -169,12 +170,8 @@ class FigureLayer(Layer):
         for index in shown:
             _, label, refused = self._figures[index]
             if len(label) > 1 or (label and self._character_width * viewport.scale >= _NARROWEST_LABELLED):
-                draw_label(
-                    painter,
-                    *viewport.to_screen(self._lows[index]),
-                    label,
-                    REFUSED if refused else colours[shades[index]],
-                )
+                left, top = viewport.to_screen(self._lows[index])
+                draw_label(painter, left, top, label, REFUSED if refused else colours[shades[index]])
 
     def _paint_crowd(
         self, painter: QPainter, viewport: Viewport, shown: Any, shades: Any, colours: Sequence[QColor]
@@ -187,7 +184,7 @@ class FigureLayer(Layer):
             firsts, pasts = self._offsets[chosen], self._offsets[chosen + 1]
             lines = [points[first:past] for first, past in zip(firsts.tolist(), pasts.tolist(), strict=True)]
             marks = points[firsts[pasts - firsts == 1], None]
-            for batch in (lines, marks + np.int32([[-2, 0], [2, 0]]), marks + np.int32([[0, -2], [0, 2]])):
+            for batch in (lines, *(marks + arm for arm in _CROSS)):
                 if len(batch):
                     cv2.polylines(indexed, batch, False, shade + 1)
         draw_indexed(painter, viewport, indexed, [0, *(colour.rgba() for colour in colours)])

@@ -83,7 +83,7 @@ class _Card(QStyledItemDelegate):
 
 
 class ReadingView(QWidget):
-    picked = Signal(object)  # The positions of the characters, a frozenset, that the user selected.
+    picked = Signal(frozenset)  # The positions of the characters that the user selected.
 
     def __init__(self) -> None:
         super().__init__()

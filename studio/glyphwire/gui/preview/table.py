@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QTableView
 
 from glyphwire.gui.preview.figures import is_array
 from glyphwire.gui.preview.summary import value_text
-from glyphwire.gui.preview.widgets import NO_INDEX, Index, fit_columns, plain_table
+from glyphwire.gui.preview.widgets import NO_INDEX, Index, fit_columns, plain_table, selected_rows
 from glyphwire.gui.theme import colours
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import Scalar, fields_of
@@ -116,7 +116,7 @@ class _ValueModel(QAbstractTableModel):
 
 
 class ValueTable(QTableView):
-    picked = Signal(object)  # The positions in the array, a frozenset, that the user selected.
+    picked = Signal(frozenset)  # The positions in the array that the user selected.
 
     def __init__(self) -> None:
         super().__init__()
@@ -145,8 +145,7 @@ class ValueTable(QTableView):
 
     @property
     def selected(self) -> frozenset[int]:
-        spans = self.selectionModel().selection()
-        return frozenset(self._model.order[row] for span in spans for row in range(span.top(), span.bottom() + 1))
+        return frozenset(self._model.order[row] for row in selected_rows(self.selectionModel()))
 
     def select(self, elements: frozenset[int]) -> None:
         if elements == self.selected:

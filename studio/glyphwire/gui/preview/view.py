@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +20,7 @@ from glyphwire_filters.core.image import Image
 
 REACH = 7  # How near, in screen pixels, the mouse must come to pick something.
 _MARGIN = 14
-_NUMBERED_SCALE = 48  # From this zoom on, each pixel shows its value.
+_NUMBERED_SCALE = 52  # From this zoom on, each pixel shows its value.
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.5, Qt.Key.Key_Equal: 1.5, Qt.Key.Key_Minus: 1 / 1.5}
 
 
@@ -38,7 +38,7 @@ class Overlay(Protocol):
 
 class PictureView(QWidget):
     moved = Signal()  # The user panned or zoomed.
-    clicked = Signal(object, object)  # A Point, and the keyboard's modifiers.
+    clicked = Signal(Point, Qt.KeyboardModifier)
 
     def __init__(self) -> None:
         super().__init__()
@@ -167,14 +167,15 @@ class PictureView(QWidget):
         return drawn
 
     def _draw_values(self, painter: QPainter, picture: Picture) -> None:
-        seen = self.viewport.origin, np.add(self.viewport.to_picture(self.width(), self.height()), 1)
+        side = self.viewport.scale
+        seen = np.array([self.viewport.origin, self.viewport.to_picture(self.width() + side, self.height() + side)])
         (left, top), (right, bottom) = np.clip(seen, 0, (picture.width, picture.height)).astype(int)
-        middle, side = sum(self.levels or picture.natural_levels) / 2, self.viewport.scale
+        middle = sum(self.levels or picture.natural_levels) / 2
         for y in range(top, bottom):
             for x in range(left, right):
                 channels = np.atleast_1d(picture.image[y, x]).tolist()
                 painter.setPen(QColor("black" if sum(channels) / len(channels) > middle else "white"))
-                cell = QRectF(*self.viewport.to_screen((x, y)), side, side)
+                cell = QRectF(QPointF(*self.viewport.to_screen((x, y))), QSizeF(side, side))
                 painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "\n".join(map(number_text, channels)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QTableView, QToolButton, QWidget
 
@@ -74,6 +74,13 @@ def fit_columns(table: QTableView) -> None:
     for place in range(table.model().columnCount()):
         title = table.fontMetrics().horizontalAdvance(table.model().headerData(place, Qt.Orientation.Horizontal))
         table.setColumnWidth(place, max(table.sizeHintForColumn(place) + 14, title + 18))
+
+
+def selected_rows(model: QItemSelectionModel) -> list[int]:
+    """From the selection's ranges, since Qt's own list has an object for each cell."""
+    selection = model.selection()
+    spans = map(selection.at, range(selection.count()))
+    return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
 
 
 def draw_fitted(painter: QPainter, image: QImage, area: QRect) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractListModel, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from glyphwire.gui.preview.widgets import NO_INDEX, Index, draw_fitted
+from glyphwire.gui.preview.widgets import NO_INDEX, Index, draw_fitted, selected_rows
 from glyphwire.gui.theme import THEMES, colours, theme
 from glyphwire_filters.core.region import Region
 
@@ -108,5 +108,4 @@ class GlyphGrid(QListView):
 
     @property
     def chosen(self) -> list[Any]:
-        spans = self.selectionModel().selection()
-        return [self.items[row] for span in spans for row in range(span.top(), span.bottom() + 1)]
+        return [self.items[row] for row in selected_rows(self.selectionModel())]

@@ -143,7 +143,7 @@ class SegmentationEditor(NodeDialog):
                 layer.selected = frozenset({index.row()} if index.isValid() else ())
             view.redraw()
 
-    def _pick(self, at: Point) -> None:
+    def _pick(self, at: Point, _modifiers: Qt.KeyboardModifier) -> None:
         for layer in self.straight.layers:
             found = layer.element_at(at, REACH / self.straight.viewport.scale)
             self.glyphs.setCurrentIndex(self.glyphs.model().index(-1 if found is None else found, 0))

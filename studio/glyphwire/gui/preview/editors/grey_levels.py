@@ -66,7 +66,7 @@ class GreyLevelEditor(QWidget):
     def _count_pixels(self) -> bool:
         """Those under the node's mask, since only they are thresholded. False if there is no picture."""
         session, results = self._session, self._session.results
-        picture = results and first_of(value_at(results, picture_before(results, self._node_id)))
+        picture: Any = results and first_of(value_at(results, picture_before(results, self._node_id)))
         roi, alignment = (first_of(session.value(Address(self._node_id, port))) for port in ("inRoi", "inRoiAlignment"))
         if not is_picture(picture):
             return False

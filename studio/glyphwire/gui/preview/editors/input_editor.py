@@ -31,7 +31,7 @@ def _noun(address: Address, kind: SketchKind) -> str:
 class InputEditor(QWidget):
     """It has a toolbar for as long as it has an input."""
 
-    chosen = Signal(object)  # The Address of another of the node's inputs.
+    chosen = Signal(Address)  # Another of the node's inputs.
 
     def __init__(self, session: Session, view: PictureView) -> None:
         super().__init__()

@@ -41,7 +41,7 @@ def drawable_inputs(session: Session, node_id: str | None) -> list[Address]:
 def parameter_value(session: Session, address: Address) -> Any:
     """What the project holds for an input, which may be newer than any result. None if it holds nothing usable."""
     node = session.checked_body.nodes[address.node]
-    port = node.spec and node.spec.input(address.port)
+    port = node.spec.input(address.port) if node.spec else None
     if node.node is None or port is None:
         return None
     if feeding := _feeding_terminal(session, address):

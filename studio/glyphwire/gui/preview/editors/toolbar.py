@@ -34,7 +34,7 @@ class DrawingToolbar(QWidget):
         self.clear = tool_button("reset", "Remove all the shapes", editor.clear)
         self.clear.setVisible(editor.kind.holds_many)
         self.hint, self.numbers, self.brush = StatusLine(), ShapeNumbers(editor), NumberField(0.5, LARGEST_BRUSH)
-        self.brush.edited.connect(editor.set_brush_radius)
+        self.brush.edited.connect(lambda: editor.set_brush_radius(self.brush.value()))
         self._brush_row = row(label("Radius", "muted"), self.brush)
         self._tools = row(title, *self.buttons.values(), self.subtracts, self.delete, self.clear, None, spacing=1)
         self._pages = QStackedWidget()

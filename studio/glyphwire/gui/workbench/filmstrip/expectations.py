@@ -52,7 +52,8 @@ class ExpectedDialog(QDialog):
         self.rows: dict[str, tuple[QCheckBox, QLineEdit]] = {}
         found, expected = trial.row.outputs if trial else {}, sample.expected or {}
         form = QWidget()
-        grid = QGridLayout(form, horizontalSpacing=10)
+        grid = QGridLayout(form)
+        grid.setHorizontalSpacing(10)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, title in enumerate(("Check", "Expected", "Now")):
             grid.addWidget(label(title, "heading"), 0, place)

@@ -27,6 +27,7 @@ from glyphwire.gui.preview.widgets import (
     fit_columns,
     menu_button,
     plain_table,
+    selected_rows,
     tool_button,
 )
 from glyphwire.gui.session import Session
@@ -131,8 +132,7 @@ class Filmstrip(QWidget):
 
     @property
     def chosen(self) -> list[Sample]:
-        rows = {row for span in self.selection.selection() for row in range(span.top(), span.bottom() + 1)}
-        return [self.model.shown[row] for row in sorted(rows)]
+        return [self.model.shown[row] for row in selected_rows(self.selection)]
 
     def add_pictures(self) -> None:
         commands.add_pictures(self, self._session)

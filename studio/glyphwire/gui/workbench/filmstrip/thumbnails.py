@@ -19,7 +19,7 @@ _MOST_WANTED = 100  # Older wishes are for pictures that have scrolled out of si
 
 class Thumbnails(QObject):
     arrived = Signal()
-    _made = Signal(object, QImage)
+    _made = Signal(Path, QImage)
 
     def __init__(self, parent: QObject, size: QSize) -> None:
         super().__init__(parent)

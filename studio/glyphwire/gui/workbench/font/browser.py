@@ -95,8 +95,7 @@ class SampleBrowser(QWidget):
                 item.setForeground(1, colours().warning)
                 item.setToolTip(1, "More samples of this character would make the font surer")
         self.group = self.group if self.group in self._groups else ()
-        if item := self.groups.topLevelItem(self._groups.index(self.group)):
-            self.groups.setCurrentItem(item)
+        self.groups.setCurrentIndex(self.groups.model().index(self._groups.index(self.group), 0))
         self.groups.blockSignals(False)
         self._show_group(self.grid.currentIndex().row() if self.grid.hasFocus() else -1)
 
@@ -125,7 +124,7 @@ class SampleBrowser(QWidget):
         self._show_selection()
 
     def _show_selection(self) -> None:
-        count = sum(span.height() for span in self.grid.selectionModel().selection())
+        count = len(self.grid.chosen)
         for button in (self.stain, self.delete):
             button.setEnabled(bool(count))
         if count:

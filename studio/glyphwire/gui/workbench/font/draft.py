@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,7 +23,7 @@ class FontDraft(QObject):
     changed = Signal()  # The recipe, the model, or whether training goes on.
     progressed = Signal(float)
     failed = Signal(str)
-    _trained = Signal(object, object, object)
+    _trained = Signal(OcrModel, object, object)
 
     def __init__(self, parent: QObject, model: OcrModel | None) -> None:
         super().__init__(parent)
@@ -116,7 +117,7 @@ class FontDraft(QObject):
         except FilterError as error:
             self.worker.failed.emit(error.cause)
 
-    def _adopt(self, model: OcrModel, samples: Samples, ticket: object) -> None:
+    def _adopt(self, model: OcrModel, samples: Any, ticket: object) -> None:
         if ticket is self._ticket:
             self.model, self._trained_on, self._ticket = model, samples, None
             self._readings = {id(samples[reading.index]): reading for reading in model.held_out}
