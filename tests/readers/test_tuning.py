@@ -22,7 +22,8 @@ def graph():
 def test_pytorch_computes_what_onnxruntime_does(graph, monkeypatch):
     monkeypatch.setattr(torch_graph, "_has_bfloat16", lambda: False)
     batch = network_input([resized(printed(text), 90, 48) for text in ("A17", "B2")], 96)
-    logits, _ = torch_graph.TorchGraph(graph, frozen=0)(torch.from_numpy(batch))
+    network = torch_graph.TorchGraph(graph, frozen=30)
+    logits = network.logits(network.frozen_part(torch.from_numpy(batch)))
     expected = Network(installed_network("rec").read_bytes()).run(batch)
     np.testing.assert_allclose(logits.softmax(-1).detach().cpu(), expected, atol=1e-3)
 

@@ -38,8 +38,8 @@ def test_a_tighter_share_raises_the_threshold_even_without_mistakes():
 
 def test_a_taught_reader_that_errs_more_is_never_chosen():
     untaught = deep("untaught", [0.3] * 10, [0.2])
-    assert choice.best_deep([untaught, deep("taught", [1.0] * 9, [1.0] * 2)]) is untaught
-    assert choice.best_deep([untaught, deep("taught", [1.0] * 10, [0.2])]).name == "taught"
+    assert choice.best_deep(untaught, [deep("taught", [1.0] * 9, [1.0] * 2)]) is untaught
+    assert choice.best_deep(untaught, [deep("taught", [1.0] * 10, [0.2])]).name == "taught"
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from glyphwire_filters.readers.network.runtime import Floats, Network, network_i
 LINE_HEIGHT = 48
 END_PADDING = 16  # The network learnt from padded lines, and drops a last full stop without some.
 LEAST_WIDTH = 64
-_MOST_WIDTH = 8000
+MOST_WIDTH = 8000
 _VERSION = 1
 
 
@@ -58,8 +58,8 @@ class DeepModel:
 
 def scaled_width(line: Image, height: int, stretch: float) -> int:
     width = round(line.shape[1] * height * stretch / line.shape[0])
-    if width > _MOST_WIDTH:
-        most = f"{_MOST_WIDTH / height / stretch:.0f} times as wide as high"
+    if width > MOST_WIDTH:
+        most = f"{MOST_WIDTH / height / stretch:.0f} times as wide as high"
         raise FilterError(f"the line is {line.shape[1]} × {line.shape[0]}; it may be at most {most}: split it", "image")
     return max(width, 1)
 

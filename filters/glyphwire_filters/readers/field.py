@@ -24,6 +24,6 @@ class TextField(NamedTuple):
     def boxes(self, edges: npt.ArrayLike) -> list[Box]:
         """The upright boxes in the whole picture, for rows of left, top, right and bottom in the field."""
         corners = np.asarray(edges, np.float64).reshape(-1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
-        corners = (self.transform.to_source(corners) if self.transform else corners).reshape(-1, 4, 2).round()
-        low, high = corners.min(axis=1), corners.max(axis=1)
+        placed = (self.transform.to_source(corners) if self.transform else corners).reshape(-1, 4, 2).round()
+        low, high = placed.min(axis=1), placed.max(axis=1)
         return list(map(Box._make, np.hstack((low, high - low)).astype(int).tolist()))

@@ -19,14 +19,14 @@ def can_fine_tune() -> bool:
 
 def usual_steps(line_count: int) -> int:
     """A few lines are soon learnt by heart."""
-    return min(80 + 2 * line_count, 360)
+    return min(60 + 2 * line_count, 300)
 
 
 @filter("TrainOcr_Deep", keywords=("teach", "learn", "fine-tune", "neural", "pytorch"), output="model")
 def train_ocr_deep(
     images: Annotated[Sequence[Image], "Each shows one line, either way up."],
     texts: Annotated[Sequence[str], "What each says."],
-    steps: Annotated[int | None, Range(1, MOST_STEPS), "Auto: from 80 to 360, by the number of lines."] = None,
+    steps: Annotated[int | None, Range(1, MOST_STEPS), "Auto: from 60 to 300, by the number of lines."] = None,
     strength: Annotated[float, Range(0, 1), "How far to go from the untaught reader to the trained one."] = 0.7,
     seed: Seed = 0,
 ) -> DeepModel:

@@ -11,6 +11,7 @@ USUAL_WRONG_ACCEPTS = 0.03
 # so they run lower than a network's.
 _DEEP_DOUBT, _CLASSIC_DOUBT = 0.1, 0.5
 _LEAST_CLASSIC_SHARE = 0.5  # A classic reader that hands most lines on only adds to the time.
+_CLEAR_GAIN = 0.85
 _NEARLY_AS_MANY = 0.85  # Of the lines that the best reader accepts.
 
 
@@ -54,13 +55,10 @@ def cascade(classic: Trial, deep: Trial, max_wrong_accepts: float) -> Trial | No
     return Trial(f"classic font, then {deep.name} for doubtful lines", attempts, classic.classic, deep.deep, handover)
 
 
-def best_deep(trials: Sequence[Trial]) -> Trial:
-    """Of deep readers from the least changed to the most. Each must earn its change: training can also do harm."""
-    best = trials[0]
-    for trial in trials[1:]:
-        if trial.errors <= best.errors and _loss(trial) < 0.9 * _loss(best):
-            best = trial
-    return best
+def best_deep(less_changed: Trial, more_changed: Sequence[Trial]) -> Trial:
+    """A change can do harm that few examples do not show, so it must show a clear gain."""
+    best = min((trial for trial in (less_changed, *more_changed) if trial.errors <= less_changed.errors), key=_loss)
+    return best if _loss(best) < _CLEAR_GAIN * _loss(less_changed) else less_changed
 
 
 def _loss(trial: Trial) -> float:

@@ -13,7 +13,6 @@ from glyphwire_filters.learning.tables import Progress
 from glyphwire_filters.readers.deep_model import LINE_HEIGHT, scaled_width
 from glyphwire_filters.readers.field import TextField
 from glyphwire_filters.readers.network.runtime import resized
-from glyphwire_filters.readers.tuning.survey import MOST_STRETCH
 
 LEAST_EXAMPLES = 4
 MOST_EXAMPLES = 5000
@@ -55,7 +54,7 @@ def _line(label: Label, box: Rectangle | None) -> Image:
     if box and not (0 <= box.centre.x <= picture.shape[1] and 0 <= box.centre.y <= picture.shape[0]):
         raise FilterError(f"the box lies outside the {picture.shape[1]} × {picture.shape[0]} picture")
     line = TextField.of(picture, box, None).image
-    scaled_width(line, LINE_HEIGHT, MOST_STRETCH)
+    scaled_width(line, LINE_HEIGHT, 1)  # Refuses a line that is too long, while its row is still known.
     height = min(len(line), _MOST_HEIGHT)
     return resized(to_uint8(line), max(1, round(line.shape[1] * height / len(line))), height)
 

@@ -45,9 +45,9 @@ def teach(
     """
     output = Path(output)
     _check_settings(max_wrong_accepts, steps, seed)
-    check_output(output, overwrite)
     labels = read_labels(labels) if isinstance(labels, str | Path) else labels
     try:
+        check_output(output, overwrite)
         learning, held_out = split(load_examples(labels, box, _stage(progress, "Loading the pictures", 0, 0.02)), seed)
         steps = usual_steps(len(learning)) if steps is None else steps
         search = _Search(learning, held_out, max_wrong_accepts, steps, seed, progress)
@@ -59,6 +59,8 @@ def teach(
         write_reader(chosen, min_score, box, output)
     except FilterError as error:
         raise ProjectError(error.cause) from None
+    except OSError as error:
+        raise ProjectError(f"cannot write {output}: {error.strerror}") from None
     judged = evaluate(load(output), [example.label for example in held_out], ignore_spaces=True)
     tried = [(trial.name, trial.cer) for trial in search.trials]
     notes = search.notes + _notes_on(chosen, choice.accepted_share(chosen, max_wrong_accepts), bool(suspects))
@@ -105,20 +107,20 @@ class _Search:
     def best_reader(self) -> Trial:
         lines, texts = [each.line for each in self.learning], [each.text for each in self.learning]
         survey = survey_lines(lines, texts, _stage(self.progress, "Looking at the examples", 0.02, 0.07))
-        deep = [self._try("untaught deep reader", DeepReader(None, survey.some_were_turned), 0.07)]
+        deep = self._try("untaught deep reader", DeepReader(None, survey.some_were_turned), 0.07)
         # A font would take a line that is upside down for other characters.
         classic = None if survey.some_were_turned else self._classic()
         # Alone, a font can only refuse a character that the examples lack.
         alone = [classic] if classic and closed_alphabet(self.learning) else []
         if not (alone and choice.cannot_be_bettered(alone[0], self.max_wrong_accepts)):
-            deep += self._taught_deep(survey, texts)
-        best_deep = choice.best_deep(deep)
-        both = classic and choice.cascade(classic, best_deep, self.max_wrong_accepts)
+            adapted, *tuned = self._taught_deep(survey, texts)
+            deep = choice.best_deep(choice.best_deep(deep, [adapted]), tuned)
+        both = classic and choice.cascade(classic, deep, self.max_wrong_accepts)
         self.trials += [both] if both else []
-        return choice.quickest_of_best([*alone, *filter(None, [both]), best_deep], self.max_wrong_accepts)
+        return choice.quickest_of_best([*alone, *filter(None, [both]), deep], self.max_wrong_accepts)
 
     def suspects(self, chosen: Trial) -> list[Suspect]:
-        readers = list(dict.fromkeys(filter(None, (chosen.deep, chosen.classic, self.witness))))
+        readers = [reader for reader in dict.fromkeys((chosen.deep, chosen.classic, self.witness)) if reader]
         readings, step = [], 0.06 / len(readers)
         for at, reader in enumerate(readers):
             stage = _stage(self.progress, "Looking for mistyped labels", 0.92 + at * step, 0.92 + (at + 1) * step)
@@ -128,7 +130,7 @@ class _Search:
 
     def _classic(self) -> Trial | None:
         reader = teach_classic(self.learning, self.seed, _stage(self.progress, "Training a classic font", 0.08, 0.16))
-        return reader and self._try("classic font", reader, 0.16)
+        return self._try("classic font", reader, 0.16) if reader else None
 
     def _taught_deep(self, survey: LineSurvey, texts: list[str]) -> list[Trial]:
         start, alphabet = Adaptation.untrained(survey, texts), closed_alphabet(self.learning)

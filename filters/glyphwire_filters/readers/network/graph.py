@@ -32,6 +32,11 @@ class NetworkGraph:
     opset: int
     characters: Sequence[str]
 
+    @property
+    def classifier_weights(self) -> tuple[str, str]:
+        """The names of its matrix and its bias, which have a column for each class."""
+        return self.operations[-3].inputs[1], self.operations[-2].inputs[1]
+
     @staticmethod
     def load(path: Path) -> "NetworkGraph":
         model = onnx.load(path)

@@ -27,7 +27,7 @@ def with_classes_for(graph: NetworkGraph, texts: Sequence[str], upper_case: bool
     characters = [graph.characters[at] for at in kept]
     new = sorted(counts.keys() - set(characters))
     weights = dict(graph.weights)
-    for name in (graph.operations[-3].inputs[1], graph.operations[-2].inputs[1]):
+    for name in graph.classifier_weights:
         columns = weights[name][..., kept]
         average = columns[..., 1:].mean(axis=-1, keepdims=True)
         weights[name] = np.concatenate([columns, *[average] * len(new)], axis=-1)

@@ -12,9 +12,8 @@ _LEAST_PULL = 0.1  # Of the CTC loss, on a line that the untaught reader already
 
 
 class LineLoss:
-    """The CTC loss where the untaught reader errs, and the distance from the untaught reader where it is right.
+    """The CTC loss or, on lines that the untaught reader gets right if its logits are given, the distance from those.
 
-    With the CTC loss alone, a reader learns the few texts by heart and is sure of its mistakes on others.
     Spaces count as blanks: people type them so unevenly that they would teach it to drop characters.
     """
 
@@ -23,15 +22,17 @@ class LineLoss:
         self._index = {character: at for at, character in enumerate(dict.fromkeys(characters))}
         self._pools = torch.tensor([self._index[character] for character in characters])
 
-    def __call__(self, logits: Tensor, untaught_logits: Tensor, texts: list[str]) -> Tensor:
-        texts = [text.replace(" ", "") for text in texts]
-        # On the CPU, since CUDA's CTC gradient is not repeatable.
-        log_odds, untaught = (each.log_softmax(-1).transpose(0, 1).cpu() for each in (logits, untaught_logits))
-        losses, was_right = self._ctc(log_odds, texts), torch.exp(-_STRICTNESS * self._ctc(untaught, texts))
+    def __call__(self, texts: list[str], logits: Tensor, untaught_logits: Tensor | None) -> Tensor:
+        texts, log_odds = [text.replace(" ", "") for text in texts], _log_odds(logits)
+        losses = self._ctc(log_odds, texts)
         excess = losses.detach() / torch.tensor(list(map(len, texts))).clamp(min=3) / _LARGEST_PULL
+        losses = losses / excess.clamp(min=1)
+        if untaught_logits is None:
+            return losses.mean()
+        untaught = _log_odds(untaught_logits)
+        was_right = torch.exp(-_STRICTNESS * self._ctc(untaught, texts))
         drift = functional.kl_div(log_odds, untaught, reduction="none", log_target=True).sum((0, 2))
-        pull = (1 - was_right + _LEAST_PULL) / excess.clamp(min=1)
-        return (pull * losses + was_right * drift).mean()
+        return ((1 - was_right + _LEAST_PULL) * losses + was_right * drift).mean()
 
     def _ctc(self, log_odds: Tensor, texts: list[str]) -> Tensor:
         """Of frames × lines × classes. Classes that stand for the same character pool their odds."""
@@ -39,3 +40,7 @@ class LineLoss:
         targets = torch.tensor([self._index[character] for character in "".join(texts)], dtype=torch.long)
         lengths, frames = list(map(len, texts)), [len(log_odds)] * len(texts)
         return functional.ctc_loss(pooled.log(), targets, frames, lengths, reduction="none", zero_infinity=True)
+
+
+def _log_odds(logits: Tensor) -> Tensor:
+    return logits.log_softmax(-1).transpose(0, 1).cpu()  # CUDA's CTC gradient is not repeatable.

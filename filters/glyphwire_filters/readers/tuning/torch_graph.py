@@ -21,8 +21,9 @@ class TorchGraph:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self._graph, self._frozen = graph, frozen
         self._steps = graph.operations[:-1]
-        self._precision = torch.bfloat16 if self.device.type == "cpu" and _has_bfloat16() else torch.float32
-        self._kinds = {**_KINDS, "Conv": partial(_convolve, precision=self._precision)}
+        precision = torch.bfloat16 if self.device.type == "cpu" and _has_bfloat16() else torch.float32
+        self._kinds = _KINDS.copy()
+        self._kinds["Conv"] = partial(_convolve, precision=precision)
         if unknown := {step.kind for step in self._steps} - self._kinds.keys():
             raise FilterError(f"this release of rapidocr has a network that cannot be taught: it uses {unknown}")
         used = {name for step in self._steps for name in step.inputs} & graph.weights.keys()
@@ -36,12 +37,14 @@ class TorchGraph:
         names = step.inputs[1:3] if step.kind in ("Conv", "MatMul", "Add", "Mul", "BatchNormalization") else []
         return [name for name in names if name in self._weights and self._weights[name].numel() > 1]
 
-    def __call__(self, batch: Tensor) -> tuple[Tensor, Tensor]:
-        """The classifier's logits with the weights as they are now, and as they were at the start."""
+    def frozen_part(self, batch: Tensor) -> dict[str, Tensor]:
         given = {self._graph.input: batch.to(self.device, memory_format=torch.channels_last)}
-        shared = self._run(self._steps[: self._frozen], self._weights | given)
-        now, at_start = (self._run(self._steps[self._frozen :], shared | changes) for changes in (self.trained, {}))
-        return now[self._steps[-1].output], at_start[self._steps[-1].output]
+        return self._run(self._steps[: self._frozen], self._weights | given)
+
+    def logits(self, frozen_part: dict[str, Tensor], untaught: bool = False) -> Tensor:
+        """With the weights as they are now, or as they were at the start."""
+        values = self._run(self._steps[self._frozen :], frozen_part | ({} if untaught else self.trained))
+        return values[self._steps[-1].output]
 
     def _run(self, steps: list[Operation], values: dict[str, Tensor]) -> dict[str, Tensor]:
         for step in steps:

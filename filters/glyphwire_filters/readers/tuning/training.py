@@ -21,7 +21,10 @@ from glyphwire_filters.readers.tuning.variants import varied
 _FROZEN_OPERATIONS = 33  # The stem and the first stage, which see only edges and strokes.
 _COLUMNS_A_STEP = 1100  # A batch's lines side by side, so that a step costs the same on long lines and short.
 _WIDTH_STEP = 32  # PyTorch prepares and keeps its kernels anew for each width.
-_RATE, _CLASSIFIER_RATE = 1e-4, 1e-3
+_PEAK_RATES = (1.2e-4, 1e-3)  # For the network, and for its classifier. They rise for a tenth of the steps, then fall.
+# Print of which the untaught reader gets this share right has little to teach it. Unless it is held near what it
+# was, it learns the few texts by heart and is sure of its mistakes on others. On stranger print that holds it back.
+_FAMILIAR = 0.75
 _TURNED_SHARE = 0.15
 _SAME_WHEN_TURNED = set("0OoI1l8HNSsXxZz69-:/ ")
 
@@ -33,28 +36,27 @@ class _Line(NamedTuple):
 
 def fine_tune(start: Adaptation, texts: Sequence[str], steps: int, seed: int, progress: Progress) -> Adaptation:
     """`progress` is told the share that is done, and may raise to stop the training."""
-    graph, found = start.untaught, start.survey
-    network = TorchGraph(graph, _FROZEN_OPERATIONS)
-    classifier = {graph.operations[-3].inputs[1], graph.operations[-2].inputs[1]}
+    graph, survey = start.untaught, start.survey
+    network, loss = TorchGraph(graph, _FROZEN_OPERATIONS), LineLoss(graph.characters)
     groups = [
-        {"params": [weight for name, weight in network.trained.items() if name not in classifier], "lr": _RATE},
-        {"params": [network.trained[name] for name in sorted(classifier)], "lr": _CLASSIFIER_RATE},
+        {"params": [weight for name, weight in network.trained.items() if name not in graph.classifier_weights]},
+        {"params": [network.trained[name] for name in graph.classifier_weights]},
     ]
     optimiser = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda at: min((at + 1) * 10 / steps, 1.1 * (1 - at / steps), 1)
-    )
-    lines = [_Line(_scaled(line, found.stretch), text) for line, text in zip(found.upright_lines, texts, strict=True)]
-    batches = _batches(lines, found.some_were_turned, np.random.default_rng(seed))
-    loss = LineLoss(graph.characters)
-    for step in range(steps):
-        progress(step / steps)
+    lines = [_Line(_scaled(line, survey.stretch), text) for line, text in zip(survey.upright_lines, texts, strict=True)]
+    batches, done = _batches(lines, survey.some_were_turned, np.random.default_rng(seed)), 0.0
+    while done < steps:
+        progress(done / steps)
+        for group, peak in zip(optimiser.param_groups, _PEAK_RATES, strict=True):
+            group["lr"] = peak * min((done + 1) * 10 / steps, 1.1 * (1 - done / steps), 1)
         pictures, batch_texts = next(batches)
         optimiser.zero_grad()
-        loss(*network(pictures), batch_texts).backward()
+        shared = network.frozen_part(pictures)
+        untaught = network.logits(shared, untaught=True) if survey.read_share >= _FAMILIAR else None
+        loss(batch_texts, network.logits(shared), untaught).backward()
         torch.nn.utils.clip_grad_norm_(network.trained.values(), 5.0, foreach=True)
         optimiser.step()
-        schedule.step()
+        done += max(1, pictures.shape[3] / _COLUMNS_A_STEP)  # A very long line counts as several steps.
     return replace(start, trained_weights=network.trained_weights())
 
 

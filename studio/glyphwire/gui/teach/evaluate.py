@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLineEdit, QWidge
 from glyphwire.engine.program import Program
 from glyphwire.gui.session import Session
 from glyphwire.gui.teach.job import JobBar, Work, button
-from glyphwire.gui.teach.results import Mistake, ResultsView, mistakes_of
+from glyphwire.gui.teach.results import Findings, ResultsView
 from glyphwire.gui.widgets import column, label, row
-from glyphwire.teach.evaluation import Evaluation, evaluate
+from glyphwire.teach.evaluation import evaluate
 from glyphwire.teach.labels import read_labels
 
 LABEL_TABLES = "Labels (*.csv *.tsv *.txt *.xlsx)"
@@ -61,7 +61,7 @@ class EvaluateDialog(QDialog):
         checked, path, output = self._session.checked, Path(self.labels.text().strip()), self.output.text().strip()
         ignore_case, ignore_spaces = self.ignore_case.isChecked(), self.ignore_spaces.isChecked()
 
-        def work(progress: Callable[[str, float], None]) -> tuple[Evaluation, list[Mistake]]:
+        def work(progress: Callable[[str, float], None]) -> Findings:
             evaluation = evaluate(
                 Program(checked),
                 read_labels(path),
@@ -70,11 +70,10 @@ class EvaluateDialog(QDialog):
                 ignore_case=ignore_case,
                 ignore_spaces=ignore_spaces,
             )
-            return evaluation, mistakes_of(evaluation)
+            return Findings.of_evaluation(evaluation)
 
         return work
 
-    def _show(self, found: tuple[Evaluation, list[Mistake]]) -> None:
-        evaluation, mistakes = found
-        self.results.show_results(evaluation, evaluation.summary(), mistakes)
+    def _show(self, findings: Findings) -> None:
+        self.results.show_findings(findings)
         self.report.setEnabled(True)

@@ -11,7 +11,7 @@ from glyphwire.gui.teach.box_page import BoxPage
 from glyphwire.gui.teach.draft import Draft
 from glyphwire.gui.teach.evaluate import LABEL_TABLES
 from glyphwire.gui.teach.job import button
-from glyphwire.gui.teach.results import Mistake, ResultsView
+from glyphwire.gui.teach.results import Findings, ResultsView
 from glyphwire.gui.teach.teach_page import TeachPage
 from glyphwire.gui.teach.texts_page import TextsPage
 from glyphwire.gui.theme import colours
@@ -19,7 +19,6 @@ from glyphwire.gui.widgets import ask, column, label, row
 from glyphwire.project.errors import ProjectError
 from glyphwire.teach.examples import LEAST_EXAMPLES
 from glyphwire.teach.labels import Label
-from glyphwire.teach.outcome import Taught
 
 
 class Step(IntEnum):
@@ -46,7 +45,7 @@ class TeachGuide(QDialog):
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self._open_project = open_project
         self.draft: Draft | None = None
-        self.taught: Taught | None = None
+        self._project: Path | None = None
         self.teach_page: TeachPage | None = None
         self.steps = QTabBar(expanding=False, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.steps.setStyleSheet(f"QTabBar::tab:disabled {{ color: {colours().faint.name()} }}")
@@ -84,7 +83,7 @@ class TeachGuide(QDialog):
             self.fault.setText(str(error))
             return
         self.fault.clear()
-        self.taught, self.teach_page = None, TeachPage(self.draft)
+        self._project, self.teach_page = None, TeachPage(self.draft)
         self.teach_page.job.busy_changed.connect(self._enable_steps)
         self.teach_page.job.finished.connect(self._review)
         self._enable_steps()
@@ -150,19 +149,16 @@ class TeachGuide(QDialog):
 
     def _enable_steps(self) -> None:
         has_texts = self.draft is not None and len(self.draft.labels) >= LEAST_EXAMPLES
-        is_ready = (True, self.draft is not None, self.draft is not None, has_texts, self.taught is not None)
+        is_ready = (True, self.draft is not None, self.draft is not None, has_texts, self._project is not None)
         current = self.steps.currentIndex()
         for step in Step:
             self.steps.setTabEnabled(step, step == current or (is_ready[step] and not self._is_busy))
         self.back_button.setEnabled(self.steps.isTabEnabled(current - 1))
         self.next_button.setEnabled(self.steps.isTabEnabled(current + 1))
 
-    def _review(self, found: tuple[Taught, list[Mistake]]) -> None:
-        taught, mistakes = found
-        self.taught = taught
-        self.results.show_results(
-            taught.evaluation, [*taught.summary(), *(("Note", note) for note in taught.notes)], mistakes
-        )
+    def _review(self, findings: Findings) -> None:
+        self._project = findings.project
+        self.results.show_findings(findings)
         self.steps.setTabEnabled(Step.REVIEW, True)
         self.steps.setCurrentIndex(Step.REVIEW)
 
@@ -172,5 +168,5 @@ class TeachGuide(QDialog):
             self.page.go_to(mistaken.file)
 
     def _open(self) -> None:
-        if self.taught and self._open_project(self.taught.project):
+        if self._project and self._open_project(self._project):
             self.accept()

@@ -8,11 +8,12 @@ from PySide6.QtCore import QCoreApplication, Signal
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from glyphwire.engine.errors import Stopped
+from glyphwire.gui.teach.results import Findings
 from glyphwire.gui.widgets import column, label, row, set_role
 from glyphwire.gui.worker import Worker
 from glyphwire.project.errors import ProjectError
 
-Work: TypeAlias = Callable[[Callable[[str, float], None]], object]
+Work: TypeAlias = Callable[[Callable[[str, float], None]], Findings]
 """Is given a function to tell its stage and the share done, which raises once the user has stopped it."""
 
 
@@ -24,7 +25,7 @@ def button(text: str, slot: Callable[[], object], role: str = "") -> QPushButton
 
 
 class JobBar(QWidget):
-    finished = Signal(object)  # What the work gave.
+    finished = Signal(Findings)
     busy_changed = Signal()
     _progressed = Signal(str, float)
     _failed = Signal(str)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from glyphwire.gui.theme import colours
 from glyphwire.gui.widgets import label, tell, tip
 from glyphwire.teach.evaluation import Evaluation
 from glyphwire.teach.labels import Label
+from glyphwire.teach.outcome import Taught
 from glyphwire.teach.report import write_report
 from glyphwire.teach.suspects import Suspect
 from glyphwire_filters.core import FilterError, Rectangle
@@ -40,10 +42,26 @@ class Mistake(NamedTuple):
     picture: QImage | None
 
 
-def mistakes_of(
-    evaluation: Evaluation, suspects: Sequence[Suspect] = (), box: Rectangle | None = None
-) -> list[Mistake]:
-    """Loads the pictures, so it belongs to the work that is done away from the window's thread."""
+@dataclass(frozen=True)
+class Findings:
+    """Making them loads pictures, so that belongs to the work that is done away from the window's thread."""
+
+    evaluation: Evaluation
+    figures: Sequence[tuple[str, str]]
+    mistakes: Sequence[Mistake]
+    project: Path | None = None  # If one was written.
+
+    @staticmethod
+    def of_evaluation(evaluation: Evaluation) -> "Findings":
+        return Findings(evaluation, evaluation.summary(), _mistakes(evaluation, (), None))
+
+    @staticmethod
+    def of_teaching(taught: Taught, box: Rectangle | None) -> "Findings":
+        figures = [*taught.summary(), *(("Note", note) for note in taught.notes)]
+        return Findings(taught.evaluation, figures, _mistakes(taught.evaluation, taught.suspects, box), taught.project)
+
+
+def _mistakes(evaluation: Evaluation, suspects: Sequence[Suspect], box: Rectangle | None) -> list[Mistake]:
     found = {
         result.label: (result.text, result.error or (_WRONG_ACCEPT if result.accepted else "refused"))
         for result in evaluation.mistakes
@@ -60,7 +78,7 @@ def _picture(file: Path, box: Rectangle | None) -> QImage | None:
 
 
 class ResultsView(QSplitter):
-    chosen = Signal(object)  # The Label of a mistake that was double-clicked, or had Enter pressed on it.
+    chosen = Signal(Label)  # Of a mistake that was double-clicked, or had Enter pressed on it.
 
     def __init__(self) -> None:
         super().__init__(childrenCollapsible=False)
@@ -76,13 +94,12 @@ class ResultsView(QSplitter):
         self.addWidget(self.table)
         self.setSizes([440, 560])
 
-    def show_results(
-        self, evaluation: Evaluation, figures: Sequence[tuple[str, str]], mistakes: Sequence[Mistake]
-    ) -> None:
-        self.evaluation, self._mistakes = evaluation, mistakes
+    def show_findings(self, findings: Findings) -> None:
+        self.evaluation, mistakes = findings.evaluation, findings.mistakes
+        self._mistakes = mistakes
         while self._figures.rowCount():
             self._figures.removeRow(0)
-        for title, figure in figures:
+        for title, figure in findings.figures:
             text = label(figure, wrap=True)
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             self._figures.addRow(label(title, "muted"), text)

@@ -7,18 +7,15 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QFormLayou
 
 from glyphwire.gui.teach.draft import Draft
 from glyphwire.gui.teach.job import JobBar, Work, button
-from glyphwire.gui.teach.results import Mistake, mistakes_of
+from glyphwire.gui.teach.results import Findings
 from glyphwire.gui.widgets import ask, column, label, row
 from glyphwire.project.file import SUFFIX
 from glyphwire.teach.choice import USUAL_WRONG_ACCEPTS
-from glyphwire.teach.outcome import Taught
 from glyphwire.teach.teaching import teach
 from glyphwire_filters.readers.train_deep import INSTALL_TORCH, can_fine_tune
 
 
 class TeachPage(QWidget):
-    """Its job gives a Taught and the mistakes to show."""
-
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self._draft = draft
@@ -53,10 +50,10 @@ class TeachPage(QWidget):
         labels, box, share = self._draft.labels, self._draft.box, self.wrong_accepts.value() / 100
         steps = None if self.fine_tunes.isChecked() else 0
 
-        def work(progress: Callable[[str, float], None]) -> tuple[Taught, list[Mistake]]:
+        def work(progress: Callable[[str, float], None]) -> Findings:
             taught = teach(
                 labels, path, box=box, max_wrong_accepts=share, steps=steps, overwrite=overwrite, progress=progress
             )
-            return taught, mistakes_of(taught.evaluation, taught.suspects, box)
+            return Findings.of_teaching(taught, box)
 
         return work
