@@ -20,9 +20,11 @@ from glyphwire_filters.core import (
     to_uint8,
 )
 from glyphwire_filters.displays.networks import CELL, FINDER, FRAME_SIDE, USUAL_HEIGHT, run_network
+from glyphwire_filters.displays.strip import is_readable, read_strip
 from glyphwire_filters.transform.crop import crop_image_to_region
 
 _LEAST_CERTAINTY = 0.5
+_MOST_ROWS = 16
 _ZOOMS = (1, 2, 0.4)  # The later ones, for very small and very large digits, are tried only if nothing is found.
 
 
@@ -53,9 +55,19 @@ def find_segment_display(
     for zoom in _ZOOMS:
         scale = zoom * FRAME_SIDE / max(grey.shape)
         rows = sorted(_rows(_cells(grey, scale)), key=lambda row: -row.evidence)
-        if found := [aligned(row.rectangle, CoordinateSystem(corner, 0, 1 / scale)) for row in rows]:
+        placed = [aligned(row.rectangle, CoordinateSystem(scale=1 / scale)) for row in rows[:_MOST_ROWS]]
+        if found := [aligned(row, CoordinateSystem(corner)) for row in placed if _shows_digits(grey, row)]:
             return DisplayOutputs(found[0], sorted(found, key=lambda rectangle: rectangle.centre.y))
     return DisplayOutputs(None, [])
+
+
+def _shows_digits(grey: Image, row: Rectangle) -> bool:
+    """At the finder's small size, print and empty windows can pass for a display. The reader takes a closer look."""
+    if not is_readable(row):
+        return False
+    guesses = [place.candidates[0] for place in read_strip(grey, row)[0]]
+    scores = [guess.score for guess in guesses if guess.character.isdigit()]
+    return sum(score > 0.95 for score in scores) >= max(0.3 * len(scores), 1 if row.width < 1.5 * row.height else 2)
 
 
 def _cells(grey: Image, scale: float) -> npt.NDArray[np.float32]:

@@ -50,6 +50,7 @@ def region_quadrilateral(region: Region) -> Polyline | None:
     outline = np.column_stack((np.r_[first, past, first, past], np.r_[y, y, y + 1, y + 1]))
     if (box := region.box) is None or (rough := _rough_corners(outline)) is None:
         return None
+    # The rim is both ends of each run, and the top and bottom of each column.
     columns = region.patch(box).T
     x = np.flatnonzero(columns.any(1))
     top, bottom = columns[x].argmax(1), columns.shape[1] - columns[x, ::-1].argmax(1)
@@ -99,11 +100,8 @@ def _candidates(small: Image, min_share: float) -> Iterator[tuple[Points, bool]]
         for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             if cv2.contourArea(contour) < 0.8 * min_share * small.size or (rough := _long_sides(contour)) is None:
                 continue
-            if (
-                _area(rough) >= min_share * small.size
-                and (rough > 1).all()
-                and (rough < np.array(small.shape[::-1]) - 1).all()
-            ):
+            is_in_view = ((rough > 1) & (rough < np.array(small.shape[::-1]) - 1)).all()
+            if is_in_view and _area(rough) >= min_share * small.size:
                 contrasts = np.array([_contrast(small, side) for side in _sides(rough)])
                 if (contrasts > 6).all() or (contrasts < -6).all():
                     yield rough, bool(contrasts[0] > 0)
