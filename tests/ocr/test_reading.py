@@ -200,3 +200,17 @@ def test_every_set_has_its_characters_and_the_fonts_are_small():
         assert (set("AZ<") <= alphabet) == ("AZ" in characters and "small" not in characters)
         assert (set("az") <= alphabet) == ("small" in characters or "az" in characters)
     assert sum(file.stat().st_size for file in shipped("resources/fonts").iterdir()) < 10e6
+
+
+def test_a_block_of_small_lines_is_not_taken_for_one_large_line():
+    lines = "\n".join(str(31415926535897 * factor)[:14] for factor in range(1, 13))
+    assert read(photographed(printed(lines, size=30, margin=150))).characters == lines
+
+
+def test_a_point_that_stands_close_is_never_swallowed():
+    for font in ("Digits", "Computer_09", "Regular_09"):
+        for tracking in (-1, -2, -3):
+            assert read(photographed(printed("40.30", tracking=tracking)), font).characters in (
+                "40.30",
+                f"40{REFUSED}30",
+            )

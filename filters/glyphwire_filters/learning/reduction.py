@@ -31,7 +31,7 @@ def fit_scaling(rows: Table, each_feature: bool) -> FeatureMap:
     if not each_feature:
         spread[:] = np.sqrt(np.square(spread).mean())
     is_constant = spread <= 1e-6 * np.abs(rows).max(axis=0)
-    return FeatureMap(rows.mean(axis=0), 1 / np.where(is_constant, np.float32(1), spread))
+    return FeatureMap(rows.mean(axis=0), np.reciprocal(np.where(is_constant, np.float32(1), spread)))
 
 
 def fit_reduction(

@@ -50,15 +50,27 @@ def gather(runs: Runs, spans: Integers, firsts: Integers) -> tuple[Runs, Integer
 
 
 @compiled
-def _mark_cuts(runs: Runs, left: int, width: int, height: float, is_cut: Integers) -> None:
-    """Mark where two characters may meet in a piece: where there is little ink, the more so next to a stem."""
-    margin = max(2, round(0.13 * height))
-    reach, ink, costs = max(1, margin // 2), np.zeros(width, np.int64), np.full(width + 1, np.inf)
+def _cut_costs(runs: Runs, left: int, width: int, margin: int) -> Table:
+    """Characters meet where there is little ink next to a stem, or, if they are round, between two notches."""
+    ink, tops, bottoms = np.zeros(width, np.int64), np.full(width, _FAR), np.zeros(width, np.int64)
     for run in range(len(runs)):
         for x in range(runs[run, 1] - left, runs[run, 2] - left):
-            ink[x] += 1
+            ink[x], tops[x], bottoms[x] = ink[x] + 1, min(tops[x], runs[run, 0]), max(bottoms[x], runs[run, 0])
+    reach, costs = max(1, margin // 2), np.full(width + 1, np.inf, np.float32)
     for x in range(margin, width - margin + 1):
         costs[x] = min(ink[x - 1], ink[x]) - 0.15 * (ink[x - 1 - reach] + ink[min(x + reach, width - 1)])
+        before, after = max(x - margin - reach, 0), min(x + margin + reach, width - 1)
+        upper, lower = tops[x] - max(tops[before], tops[after]), min(bottoms[before], bottoms[after]) - bottoms[x]
+        if ink[x] and min(upper, lower) >= reach:
+            costs[x] = min(costs[x], -upper - lower)
+    return costs
+
+
+@compiled
+def _mark_cuts(runs: Runs, left: int, width: int, height: float, is_cut: Integers) -> None:
+    """Mark the likeliest places to cut a piece, keeping them apart."""
+    margin = max(2, round(0.13 * height))
+    costs = _cut_costs(runs, left, width, margin)
     for _ in range(min(round(3.5 * width / height), _MOST_CUTS)):
         best = 0
         for x in range(width):

@@ -133,11 +133,32 @@ def _first_look(grey: Image, settings: SegmentationModel) -> _Look:
         is_auto = settings.polarity == TextPolarity.AUTO
         is_bright = is_bright_print(halvings[level]) if is_auto else settings.polarity == TextPolarity.BRIGHT
         found = _surveyed(~halvings[level] if is_bright else halvings[level], 2**level, settings)
-        if found and found.height >= _SURVEYED_HEIGHT:
+        if (
+            found
+            and found.height >= _SURVEYED_HEIGHT
+            and (known or not _is_paragraph(found, halvings, level, is_bright))
+        ):
             break
     while found and level and found.height < 0.75 * LINE_HEIGHT:  # The ink itself is found in more detail.
         found, level = found.doubled(), level - 1
     return _Look(~halvings[level] if is_bright else halvings[level], 2**level, found)
+
+
+def _is_paragraph(found: TextSurvey, halvings: list[Image], level: int, is_bright: bool) -> bool:
+    """Whether what seems one line in a small copy comes apart in a larger one. A strip has no room for that."""
+    rows, columns = halvings[level].shape
+    if level < 2 or columns > 3 * rows:
+        return False
+    finer = max(level - 3, 0)
+    grey, height = halvings[finer], found.height * 2 ** (level - finer)
+    ink = find_ink(~grey if is_bright else grey, height)
+    again = survey(PackedRegion.from_mask(ink), None, 0)
+    return (
+        again is not None
+        and len(again.bands) > 2 * len(found.bands)
+        and again.height < height / 2
+        and not dot_gap(Glyphs.of(blobs_of(ink)), height)
+    )
 
 
 def _surveyed(grey: Image, shrink: int, settings: SegmentationModel) -> TextSurvey | None:

@@ -38,7 +38,10 @@ def find_ink(grey: Image, height: float, method: TextThreshold = TextThreshold.A
     contrast = cv2.morphologyEx(smooth, cv2.MORPH_BLACKHAT, _box(0.8 * height, 0.8 * height))
     # The paper's level is its brightest grain, so plain paper has some contrast too: that is the noise.
     low, grain, darkest = level_at(contrast, 0.1), level_at(contrast, 0.4), int(contrast.max())
-    floor = grain + max(3.2 * (grain - low), _LEAST_CONTRAST, _INK_SHARE * _FAINTEST_INK * (darkest - grain))
+    noise = max(3.2 * (grain - low), _LEAST_CONTRAST)
+    if darkest < grain + 1.4 * noise:
+        return np.zeros_like(grey)
+    floor = grain + max(noise, _INK_SHARE * _FAINTEST_INK * (darkest - grain))
     nearby = cv2.dilate(contrast, _box(0.55 * height, 1.3 * height))
     share = _INK_SHARE - 0.3 * boldness
     threshold = cv2.convertScaleAbs(cv2.blur(nearby, (int(0.3 * height) | 1, 1)), alpha=share, beta=(1 - share) * grain)
@@ -62,7 +65,7 @@ def dot_gap(blobs: Glyphs, height: float) -> float:
         return 0.0
     widths = blobs.widths
     is_dot = (areas >= 0.58 * widths * heights) & (np.maximum(widths, heights) <= 2.2 * np.minimum(widths, heights))
-    is_dot &= is_low
+    is_dot &= is_low & (blobs.spans[:, 1] - blobs.spans[:, 0] <= heights + 1)  # A dot has one run in each row.
     if areas[is_dot].sum() < 0.25 * areas.sum():
         return 0.0
     usual_area = np.sort(areas[is_dot])[areas[is_dot].size * 2 // 3]

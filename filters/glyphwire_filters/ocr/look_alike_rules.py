@@ -12,9 +12,9 @@ from glyphwire_filters.ocr.glyphs import Glyphs
 _SMALL_LETTER = 0.73  # Of a capital's height.
 _SURE_HEIGHTS = dict.fromkeys("123456789ABDEFGHKLMNRTYbdfhk", 1.0) | dict.fromkeys("aemnr", _SMALL_LETTER)
 _CASE_PAIRS = ("0Oo", *(letter.upper() + letter for letter in "csuvwxz"))
-# The middle of each mark, from 0 at the top of the capitals to 1 on the baseline, and its width over its height.
-_MARKS = {".": (0.92, 1.0), ",": (1.05, 0.55), "'": (0.15, 0.45), "-": (0.58, 2.6), "_": (1.12, 5.0)}
-_MARK_SPREAD = np.array([0.11, 0.45])
+# Where each mark ends, from 0 at the top of the capitals to 1 on the baseline, and its width over its height.
+_MARKS = {".": (1.01, 1.0), ",": (1.19, 0.55), "'": (0.35, 0.45), "-": (0.63, 3.0), "_": (1.2, 6.0)}
+_MARK_SPREAD = np.array([0.08, 0.5])
 _TWINS = ("0O", "1Il")
 _ODDS_BY_NEIGHBOUR = 8
 
@@ -63,15 +63,15 @@ def settle_marks(scores: Table, glyphs: Glyphs, alphabet: str) -> None:
     is_small = glyphs.heights < 0.55 * glyphs.lines[:, 1]
     if not columns.marks or not is_small.any():
         return
-    seen = np.column_stack((glyphs.places.mean(axis=1), np.log(glyphs.widths / glyphs.heights)))[is_small]
-    usual = np.array([(middle, np.log(aspect)) for middle, aspect in _MARKS.values()])
+    seen = np.column_stack((glyphs.places[:, 1], np.log(glyphs.widths / glyphs.heights)))[is_small]
+    usual = np.array([(bottom, np.log(aspect)) for bottom, aspect in _MARKS.values()])
     misfit = np.square((seen[:, None] - usual) / _MARK_SPREAD).sum(axis=2)
     odds = np.exp(-misfit / 2)
-    # A mark that the font has is likelier than one that it lacks, and either may be no mark at all.
-    odds[:, columns.mark_kinds] *= 10
-    shares = odds[:, columns.mark_kinds] / (odds.sum(axis=1, keepdims=True) + 1e-3)
-    cells = np.ix_(is_small, columns.marks)
-    scores[cells] = scores[cells].sum(axis=1, keepdims=True) * shares
+    cells = np.flatnonzero(is_small)[:, None], columns.marks
+    together = scores[cells].sum(axis=1, keepdims=True)
+    # A mark that the font has is likelier than one that it lacks, the more so the better its shape fits.
+    odds[:, columns.mark_kinds] *= 10 + 40 * scores[cells] / (together + 1e-12)
+    scores[cells] = together * odds[:, columns.mark_kinds] / (odds.sum(axis=1, keepdims=True) + 1e-3)
 
 
 def settle_twins(scores: Table, words: Sequence[list[int]], alphabet: str) -> None:

@@ -13,7 +13,7 @@ from glyphwire_filters.ocr.layout import spaces_between
 from glyphwire_filters.ocr.look_alike_rules import settle_case, settle_marks, settle_twins
 from glyphwire_filters.ocr.model import OcrModel
 
-MIN_SCORE = 0.5
+MIN_SCORE = 0.75
 
 _SURE = 0.85  # A glyph that is less sure to be a character is cut in other ways too.
 _CANDIDATES = 4
@@ -96,8 +96,8 @@ class ScoredLine:
 
 def _boxes(extents: Integers, transform: Transform | None) -> list[Box]:
     if transform:
-        corners = transform.to_source(extents.take(_CORNERS, axis=1).reshape(-1, 2).astype(np.float64))
-        corners = np.rint(corners).astype(np.int64).reshape(-1, 4, 2)
+        moved = transform.to_source(extents.take(_CORNERS, axis=1).reshape(-1, 2).astype(np.float64))
+        corners = np.rint(moved).astype(np.int64).reshape(-1, 4, 2)
         extents = np.concatenate((corners.min(axis=1), corners.max(axis=1)), axis=1)
     return [Box(left, top, right - left, bottom - top) for left, top, right, bottom in extents[:, :4].tolist()]
 

@@ -7,7 +7,8 @@ from glyphwire_filters.core import Range
 
 
 def check_ranges(settings: object) -> None:
-    for name, limits in _ranges(type(settings)):
+    cls: type = type(settings)
+    for name, limits in _ranges(cls):
         if (value := getattr(settings, name)) is not None and value not in limits:
             raise ValueError(f"{name} must be {limits}")
 

@@ -89,9 +89,9 @@ def crowding(along: Table, across: Table, slopes: Table) -> Table:
             counts[index, row + np.uint64(1)] += place - row
     for index in range(len(slopes)):
         total, own = 0.0, counts[index]
-        for row in range(len(own) - 4):
+        for at in range(len(own) - 4):
             # Smoothing takes away the advantage of slope 0, at which every point falls on a row.
-            count = own[row] + 4 * own[row + 1] + 6 * own[row + 2] + 4 * own[row + 3] + own[row + 4]
+            count = own[at] + 4 * own[at + 1] + 6 * own[at + 2] + 4 * own[at + 3] + own[at + 4]
             total += count * math.sqrt(count)
         result[index] = 2 * math.log(total)  # Rényi's entropy of order 1.5 needs no logarithm for each row.
     return result

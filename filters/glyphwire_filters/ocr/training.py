@@ -17,6 +17,7 @@ from glyphwire_filters.ocr.scoring import MIN_SCORE
 from glyphwire_filters.ocr.variants import check_sample_count, variants_of
 
 _ENOUGH_FOR_A_CHARACTER = 200
+_MOST_FEATURE_VALUES = 200_000_000
 _NEW_SAMPLE_OVER_VARIANT = 1.2  # A new print of a character lies this much farther off than a variant of a known one.
 
 
@@ -80,6 +81,10 @@ def _rows_with_variants(
     if recipe.variant_count is not None:
         counts[:] = recipe.variant_count
     check_sample_count(len(samples) + int(counts.sum()), "variant_count")
+    length = recipe.encoding.rows(SampleTable.of(samples[:1]).glyphs()).size
+    if (size := length * (len(samples) + int(counts.sum()))) > _MOST_FEATURE_VALUES:
+        advice = "use fewer variants or features, or a smaller normalisation size"
+        raise FilterError(f"that makes {size:,} feature values, over {_MOST_FEATURE_VALUES:,}: {advice}", "features")
     random, originals, variants = np.random.default_rng(recipe.seed), [], []
     parts = np.array_split(np.arange(len(samples)), min(len(samples), math.ceil((counts.sum() + len(samples)) / 500)))
     for done, part in enumerate(parts, 1):

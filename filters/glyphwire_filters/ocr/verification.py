@@ -42,9 +42,13 @@ def verify_text(
             f"give the text that should be there, of at most {_MOST_CHARACTERS:,} characters", "expected_text"
         )
     mismatches = []
-    for tag, start, end, read_start, read_end in Levenshtein.opcodes(expected, [each.character for each in read]):
-        wanted, found = expected[start:end], read[read_start:read_end]
-        if tag == "delete":
+    for step in Levenshtein.opcodes(expected, [each.character for each in read]):
+        start, wanted, found = (
+            step.src_start,
+            expected[step.src_start : step.src_end],
+            read[step.dest_start : step.dest_end],
+        )
+        if step.tag == "delete":
             mismatches += [TextMismatch(start + at, character, "", None) for at, character in enumerate(wanted)]
             continue
         for at, each in enumerate(found):

@@ -77,18 +77,18 @@ TYPEFACES = {
     "OCRA": Typeface(
         outlines(["OCRA.ttf", "OCRA.ttf", "OCRABold.ttf"]),
         _EVERYTHING,
-        4000,
+        4500,
         stretch=(0.8, 1.2),
         hidden_layers=(192, 96),
     ),
     "OCRB": Typeface(
-        outlines(["OCRB.otf", "OCRBS.otf"]), _EVERYTHING, 4000, stretch=(0.8, 1.2), hidden_layers=(192, 96)
+        outlines(["OCRB.otf", "OCRBS.otf"]), _EVERYTHING, 4500, stretch=(0.8, 1.2), hidden_layers=(192, 96)
     ),
     "DotMatrix": Typeface(
         # Coders and lasers print solid strokes too.
         mixture((6, dot_grids.dotted), (2, bitmaps(_COARSE, (0.6, 1.7), (0.65, 1.4))), (1, _SANS), (1, _MONOSPACED)),
         string.digits + string.ascii_uppercase + _PUNCTUATION + "'<#",
-        10_000,
+        12_000,
         strangers="@&%?*=>",
         stretch=(0.8, 1.15),
         tracking=(-2, 12),
@@ -99,7 +99,7 @@ TYPEFACES = {
     "MICR": Typeface(
         drawn.e13b,
         string.digits + "⑆⑇⑈⑉",
-        4000,
+        4500,
         "",
         (0.8, 1.2),
         (-10, 3),
