@@ -11,7 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from glyphwire.gui.app import open_window
-from glyphwire.gui.examples import shipped_examples
+from glyphwire.gui.disk.examples import shipped_examples
 
 EXAMPLE, FILTER = "count_parts", "ThresholdToRegion"
 TARGET = Path(__file__).resolve().parents[2] / "docs/images/studio.png"

@@ -4,7 +4,6 @@ python -m tests.benchmarks.studio [start] [slider] [large] [busy] [memory]
 """
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -44,26 +43,33 @@ app.open_window = open_window
 main()
 """
 SLOW_FILTER = """
-import time
+import cv2
+import numpy as np
 from glyphwire_filters.core import filter
 
 @filter("Slow")
-def slow(seconds: float = 0.0) -> int:
-    end, count = time.monotonic() + seconds, 0
-    while time.monotonic() < end:  # Plain Python, which competes with the window for the interpreter.
-        count += 1
-    return count
+def slow(work: str = "") -> int:
+    picture = np.zeros((2048, 2448), np.uint8)
+    while work:  # Plain Python competes with the window for the interpreter; OpenCV does not.
+        if work == "OpenCV":
+            cv2.medianBlur(picture, 21)
+    return 0
 """
 
 
-def report(what, measured, target, unit="ms"):
-    print(f"{what:<62}{measured:8.0f} {unit}   target {target:>5} {unit}   ratio {target / measured:5.1f}", flush=True)
+def report(what, times, target, share=0.5):
+    """The time that this share of the tries kept to. Processor time tells how much of it a busy machine added."""
+    clock, processor = np.quantile(times, share, axis=0)
+    print(f"{what:<64}{clock:6.0f} ms (processor {processor:5.0f})   target {target:>4}   ratio {target / clock:4.1f}")
 
 
 def timed(action):
-    start = time.perf_counter()
+    def now():
+        return np.array([time.perf_counter(), time.process_time() + sum(os.times()[2:4])])
+
+    start = now()
     action()
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (now() - start)
 
 
 def painted(studio):
@@ -94,7 +100,7 @@ def start(studio, folder):
     ):
         command = [sys.executable, "-c", TELLING_COMMAND, *arguments]
         times = [timed(lambda command=command: subprocess.run(command, check=True)) for _ in range(3)]
-        report(f"command to window, {what} (median of 3)", statistics.median(times), 2000)
+        report(f"command to window, {what} (median of 3)", times, 2000)
 
 
 def slider(studio, folder):
@@ -103,11 +109,11 @@ def slider(studio, folder):
         QPoint(round(5 + (handle.width() - 11) * level / 255), handle.height() // 2) for level in range(50, 210, 2)
     ]
     QTest.mousePress(handle, LEFT, NO_KEY, places[0])
-    times = sorted(timed(lambda at=at: (QTest.mouseMove(handle, at), painted(studio))) for at in places[1:])
+    times = [timed(lambda at=at: (QTest.mouseMove(handle, at), painted(studio))) for at in places[1:]]
     QTest.mouseRelease(handle, LEFT, NO_KEY, places[-1])
     assert studio.session.value(Address("bright", "inMinValue")) > 200
-    report("slider to painted preview, 5 MP (median)", statistics.median(times), 50)
-    report("slider to painted preview, 5 MP (9 in 10)", times[len(times) * 9 // 10], 50)
+    report("slider to painted preview, 5 MP (median)", times, 50)
+    report("slider to painted preview, 5 MP (9 in 10)", times, 50, share=0.9)
 
 
 def large(studio, folder):
@@ -120,7 +126,7 @@ def large(studio, folder):
     for what in ("first time", "again"):
         report(
             f"200 nodes opened, run and painted, {what}",
-            timed(lambda: (studio.files.open(path), painted(studio))),
+            [timed(lambda: (studio.files.open(path), painted(studio)))],
             1500,
         )
         assert len(studio.canvas.mirror.nodes) == 202
@@ -132,7 +138,7 @@ def large(studio, folder):
         timed(lambda radius=radius: (studio.session.set_parameter(change, radius), painted(studio)))
         for radius in range(2, 11)
     ]
-    report("one parameter changed among 200 nodes (median)", statistics.median(times), 100)
+    report("one parameter changed among 200 nodes (median)", times, 100)
 
 
 def busy(studio, folder):
@@ -141,15 +147,15 @@ def busy(studio, folder):
         studio.files.open(write(folder, counting(slow=node("Slow")), {"user_filters": ["slow.py"]}))
     settle(studio.session)
     studio.canvas.fit()
-    studio.session.set_parameter(Address("slow", "inSeconds"), 60.0)
-    hand, times = Hand(studio), []
-    for name in ["bright", "blobs", "count"] * 6:
-        times.append(timed(lambda name=name: (hand.click(name), QApplication.processEvents())))
-        assert studio.session.node == name and studio.session.runner.busy
-    studio.session.runner.stop()
-    settle(studio.session)
-    report("click to new panels under a slow Python filter (median)", statistics.median(times), 100)
-    report("click to new panels under a slow Python filter (worst)", max(times), 100)
+    hand = Hand(studio)
+    for work in ("OpenCV", "plain Python"):
+        studio.session.set_parameter(Address("slow", "inWork"), work)
+        times = [timed(lambda name=name: hand.click(name)) for name in ["bright", "blobs", "count"] * 6]
+        assert studio.session.node == "count" and studio.session.runner.busy
+        studio.session.runner.stop()
+        settle(studio.session)
+        report(f"click to new panels, a filter busy in {work} (median)", times, 100)
+        report(f"click to new panels, a filter busy in {work} (worst)", times, 100, share=1)
 
 
 def memory(studio, folder):

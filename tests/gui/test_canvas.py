@@ -139,6 +139,13 @@ def test_arrange_parts_nodes_that_overlap(hand):
     assert not any(one.intersects(other) for one, other in combinations(frames, 2))
 
 
+def test_a_wire_goes_around_a_node_that_it_does_not_feed(studio, tmp_path):
+    hand = opened(studio, tmp_path)
+    hand.drag("bright.outRegion", "outputs.")
+    wire = next(item for look, item in hand.canvas.mirror.wires.items() if look.target.port == "region")
+    assert not wire.collidesWithItem(hand.canvas.mirror.nodes["blobs"])
+
+
 def test_a_field_is_shown_as_a_port_and_wired_to_a_new_output(studio, tmp_path):
     hand = opened(studio, tmp_path, counting(box=node("RegionBoundingBox", inRegion="@blobs.outBlobs")))
     hand.click("box.outBoundingBox", button=RIGHT)
@@ -167,7 +174,7 @@ def test_a_double_click_in_the_toolbox_continues_the_chain(hand):
 def test_f1_opens_the_help_of_the_selected_filter(hand):
     hand.click("blobs")
     press(hand.studio, "F1")
-    assert "inConnectivity" in hand.studio.menus.help.page.toPlainText()
+    assert "inConnectivity" in hand.studio.commands.help.page.toPlainText()
 
 
 def test_an_unknown_filter_keeps_its_place_and_its_wires(studio, tmp_path):

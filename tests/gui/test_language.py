@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QToolButton
 
-from glyphwire.gui.user_code import UserCode
+from glyphwire.gui.disk.user_code import UserCode
 from glyphwire.project.model import Place
 from tests.engine.building import graph, node
 from tests.gui.driving import answering, choose_from_menu, click, drop, press, settle, type_into, wait_for

@@ -1,5 +1,8 @@
 """Previews in the background; Run, One Iteration, Step and Stop; the problems and the times."""
 
+import threading
+
+from glyphwire.engine.pictures import Picture
 from glyphwire.project.model import Address, Place
 from tests.engine.building import graph, node
 from tests.gui.driving import answering, click, press, settle, wait_for
@@ -57,6 +60,19 @@ def test_a_filter_that_never_returns_looks_stale_and_gives_way_to_an_edit(studio
     assert studio.canvas.mirror.nodes["spin"].status.stale
     studio.session.set_parameter(Address("spin", "inForever"), False)
     assert value(studio.session, "spin.outInteger") == 7
+
+
+def test_stop_does_not_wait_for_a_filter_that_cannot_be_interrupted(studio, tmp_path, monkeypatch):
+    session, release = opened(studio, tmp_path).session, threading.Event()
+    monkeypatch.setattr("glyphwire.gui.worker._LONGEST_STOP", 0.1)
+    with monkeypatch.context() as patch:
+        patch.setattr(Picture, "load", lambda picture: release.wait())
+        session.show_next_sample()
+        press(studio, "Shift+F5")
+        wait_for(lambda: not session.runner.busy, seconds=20)
+    session.show_next_sample()
+    assert value(session, "outputs.count") == 1
+    release.set()
 
 
 def test_moving_a_node_runs_nothing(studio, tmp_path):

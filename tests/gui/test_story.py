@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QPushButton
 
 from glyphwire.engine.batch import judged
-from glyphwire.gui.examples import shipped_examples
+from glyphwire.gui.disk.examples import shipped_examples
 from glyphwire.gui.preview.panel import PreviewPanel
 from glyphwire.project.model import OUTPUTS
 from glyphwire_filters.core.values import to_json

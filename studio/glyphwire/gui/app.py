@@ -20,7 +20,8 @@ _COLLECT_MS = 500
 
 def run_studio(project: Path | None) -> int:
     """`project` may also be a picture, or a folder of them, to start a new project on."""
-    application = QApplication(sys.argv[:1], applicationName="Glyphwire")
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Glyphwire")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Unsaved edits are offered again at the next start.
     window = open_window(project)
     sys.excepthook = lambda *error: _report(window, *error)

@@ -78,4 +78,4 @@ def _add_shown_switch(menu: QMenu, text: str, session: Session, address: Address
     action.setCheckable(True)
     action.setChecked(is_shown(session, address, is_output))
     action.setEnabled(can_be_hidden(session, address, is_output))
-    action.triggered.connect(lambda checked: editing.show_port(session, address, checked))
+    action.triggered.connect(lambda: editing.show_port(session, address, action.isChecked()))

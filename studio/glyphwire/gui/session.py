@@ -12,9 +12,9 @@ from glyphwire.engine.check import check_project
 from glyphwire.engine.checked import CheckedBody
 from glyphwire.engine.files import moved_to, relative_path
 from glyphwire.engine.results import Results
-from glyphwire.gui.history import History, Step
-from glyphwire.gui.runner import Runner
-from glyphwire.gui.trail import Trail, trail_to
+from glyphwire.gui.state.history import History, Step
+from glyphwire.gui.state.runner import Runner
+from glyphwire.gui.state.trail import Trail, trail_to
 from glyphwire.project import edits
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.model import Address, Body, Place, Project, Sample, new_project
@@ -30,8 +30,8 @@ class Session(QObject):
     selection_changed = Signal()  # `selection` or `port`.
     sample_changed = Signal()
     results_changed = Signal()  # New results, or `stale` changed.
-    edit_requested = Signal(object)  # The Address of an input to edit on the picture.
-    pin_requested = Signal(object)  # The Address of a port to keep in a preview of its own.
+    edit_requested = Signal(Address)  # An input to edit on the picture.
+    pin_requested = Signal(Address)  # A port to keep in a preview of its own.
     message = Signal(str)  # A line for the user.
 
     def __init__(self) -> None:
@@ -209,6 +209,8 @@ class Session(QObject):
         if trail != self.trail:
             if trail.place != self.place:
                 self.select(())
+            if trail.entry != self.trail.entry and not self.runner.in_real_run:
+                self.runner.stop()  # Main need not wait for a model that another graph has begun to train.
             self.trail = trail
             self.place_changed.emit()
             if self.runner.in_real_run:

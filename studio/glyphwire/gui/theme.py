@@ -145,11 +145,12 @@ def _renderer(name: str, colour: str) -> QSvgRenderer:
 
 
 class _ThemedIcon(QIconEngine):
-    """Draws from the SVG each time, so that an icon is sharp at any scale and changes with the theme."""
+    """Draws from the SVG, so that an icon is sharp at any scale and changes with the theme."""
 
     def __init__(self, name: str, colour: str) -> None:
         super().__init__()
         self._name, self._colour = name, colour
+        self._pixmaps: dict[object, QPixmap] = {}
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         colour = getattr(colours(), "faint" if mode == QIcon.Mode.Disabled else self._colour)
@@ -159,11 +160,13 @@ class _ThemedIcon(QIconEngine):
         _renderer(self._name, colour.name()).render(painter, square)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
+        key = size.toTuple(), mode, theme.name
+        if key not in self._pixmaps:
+            self._pixmaps[key] = QPixmap(size)
+            self._pixmaps[key].fill(Qt.GlobalColor.transparent)
+            with QPainter(self._pixmaps[key]) as painter:
+                self.paint(painter, QRect(QPoint(), size), mode, state)
+        return self._pixmaps[key]
 
     def clone(self) -> QIconEngine:
         return _ThemedIcon(self._name, self._colour)

@@ -9,21 +9,23 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from glyphwire.gui import theme
 from glyphwire.gui.canvas.canvas import Canvas
-from glyphwire.gui.explorer import Explorer
-from glyphwire.gui.files import ProjectFiles
-from glyphwire.gui.menus import Menus
+from glyphwire.gui.disk.files import ProjectFiles
+from glyphwire.gui.disk.recovery import Recovery
+from glyphwire.gui.disk.user_code import UserCode
 from glyphwire.gui.panels import install_panels
-from glyphwire.gui.problems import ProblemList
 from glyphwire.gui.properties.panel import PropertyPanel
-from glyphwire.gui.recovery import Recovery
-from glyphwire.gui.run_status import RunStatus
 from glyphwire.gui.session import Session
 from glyphwire.gui.settings import settings
-from glyphwire.gui.start_page import StartPage
-from glyphwire.gui.times import TimeList
+from glyphwire.gui.shell.explorer import Explorer
+from glyphwire.gui.shell.menus import Menus, always
+from glyphwire.gui.shell.node_commands import NodeCommands
+from glyphwire.gui.shell.problems import ProblemList
+from glyphwire.gui.shell.run_status import RunStatus
+from glyphwire.gui.shell.start_page import StartPage
+from glyphwire.gui.shell.times import TimeList
+from glyphwire.gui.shell.window_commands import WindowCommands
+from glyphwire.gui.shell.workspace import Where, Workspace
 from glyphwire.gui.toolbox.toolbox import Toolbox
-from glyphwire.gui.user_code import UserCode
-from glyphwire.gui.workspace import Where, Workspace
 
 _LARGEST_FIRST_SIZE = QSize(1680, 1000)
 
@@ -52,9 +54,12 @@ class StudioWindow(QMainWindow):
         self._pages.addWidget(self.workspace)
         self.setCentralWidget(self._pages)
         self.menus = Menus(self)
+        self.node_commands = NodeCommands(self)
+        self.commands = WindowCommands(self)
         self._add_own_panels()
         self._connect()
         install_panels(self)
+        self.menus.update()
         self._restore_size()
         self._show_title()
 
@@ -75,7 +80,7 @@ class StudioWindow(QMainWindow):
         shortcut: str | QKeySequence.StandardKey | None = None,
         icon: str | None = None,
     ) -> QAction:
-        return self.menus.add(menu, text, slot, shortcut, icon, when=lambda: True)
+        return self.menus.add(menu, text, slot, shortcut, icon, when=always)
 
     def raise_dock(self, name: str) -> None:
         self.workspace.docks[name].show()

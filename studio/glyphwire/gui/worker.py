@@ -1,6 +1,7 @@
 """Runs one job at a time away from the window's thread. Of the jobs that wait, only the newest is kept."""
 
 import ctypes
+import math
 import sys
 import threading
 import time
@@ -16,23 +17,25 @@ Job: TypeAlias = Callable[[threading.Event], None]
 
 # A quick job may finish although a newer one waits. Otherwise a dragged slider would never show anything.
 _PATIENCE = 0.25
+_LONGEST_STOP = 1.5
 
 
 class Worker(QObject):
     idle = Signal()
     failed = Signal(str)
-    _ended = Signal()
+    left_behind = Signal()  # An abandoned job is still inside a filter, and the next no longer waits for it.
+    _ended = Signal(threading.Thread)
 
     def __init__(self, parent: QObject, user_files: Callable[[], Collection[str]]) -> None:
         super().__init__(parent)
         self._user_files = user_files
         self._thread: threading.Thread | None = None
         self._stop = threading.Event()
-        self._started = 0.0
+        self._started, self._give_up_at = 0.0, math.inf
         self._waiting: Job | None = None
         self._watch = QTimer(self, interval=50)
         self._watch.timeout.connect(self._hurry)
-        self._ended.connect(self._start_next)
+        self._ended.connect(self._note_end)
 
     @property
     def busy(self) -> bool:
@@ -47,11 +50,20 @@ class Worker(QObject):
         self._waiting = None
         self._stop.set()
 
+    def abandon(self) -> None:
+        """Stop, and do not wait long for the job to notice."""
+        self.stop()
+        self._give_up_at = min(self._give_up_at, time.monotonic() + _LONGEST_STOP)
+
     def close(self) -> None:
         self.stop()
         if self._thread:
             self._interrupt_user_code()
             self._thread.join(timeout=3)
+
+    def _note_end(self, thread: threading.Thread) -> None:
+        if thread is self._thread:
+            self._start_next()
 
     def _start_next(self) -> None:
         job, self._waiting, self._thread = self._waiting, None, None
@@ -59,7 +71,7 @@ class Worker(QObject):
             self._watch.stop()
             self.idle.emit()
             return
-        self._stop, self._started = threading.Event(), time.monotonic()
+        self._stop, self._started, self._give_up_at = threading.Event(), time.monotonic(), math.inf
         self._thread = threading.Thread(target=self._work, args=(job, self._stop), daemon=True)
         self._thread.start()
         self._watch.start()
@@ -72,11 +84,14 @@ class Worker(QObject):
         except (Exception, SystemExit) as error:
             self.failed.emit(describe_exception(error, None))
         finally:
-            self._ended.emit()
+            self._ended.emit(threading.current_thread())
 
     def _hurry(self) -> None:
         if self._stop.is_set():
             self._interrupt_user_code()
+            if time.monotonic() > self._give_up_at:
+                self.left_behind.emit()
+                self._start_next()
         elif self._waiting and time.monotonic() - self._started > _PATIENCE:
             self._stop.set()
 

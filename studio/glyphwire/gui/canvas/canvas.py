@@ -6,18 +6,18 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QTimer, Signal
 from PySide6.QtGui import QCursor, QShowEvent
-from PySide6.QtWidgets import QGraphicsItem, QInputDialog, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QInputDialog, QWidget
 
 from glyphwire.gui import editing
-from glyphwire.gui.breadcrumbs import Breadcrumbs
+from glyphwire.gui.canvas.breadcrumbs import Breadcrumbs
 from glyphwire.gui.canvas.comment_item import CommentItem
-from glyphwire.gui.canvas.mirror import Mirror
+from glyphwire.gui.canvas.mirror import Mirror, extent_of
 from glyphwire.gui.canvas.node_item import HEADER, NARROWEST, NodeItem, Socket
+from glyphwire.gui.canvas.notice import Notice
 from glyphwire.gui.canvas.placing import Placing, framing
 from glyphwire.gui.canvas.tooltips import describe
-from glyphwire.gui.canvas.view import GraphView, WireEnd
+from glyphwire.gui.canvas.view import OPTIONAL, GraphView, WireEnd
 from glyphwire.gui.canvas.wire_item import WireItem
-from glyphwire.gui.notice import Notice
 from glyphwire.gui.ports import fitting_filters
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import theme
@@ -34,7 +34,9 @@ _READABLE_ZOOM = 0.6
 
 
 class Canvas(QWidget):
-    menu_requested = Signal(object, QPoint)  # The Address of the port under the pointer, or None; where on the screen.
+    menu_requested = Signal(
+        OPTIONAL, QPoint
+    )  # The Address of the port under the pointer, or None; where on the screen.
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -48,9 +50,13 @@ class Canvas(QWidget):
         column(self, self.breadcrumbs, self.view, spacing=0)
         self.setFocusProxy(self.view)
         self._place: Place | None = None
+        self._was_paused = False
         self._outlooks: dict[Place, tuple[QPointF, float]] = {}
         # Items are replaced from the event loop, never inside the mouse event that one of them is handling.
         self._soon = QTimer(self, singleShot=True, interval=0, timeout=self.update_now)
+        self._statuses_soon = QTimer(
+            self, singleShot=True, interval=_NOTICEABLE_MS, timeout=self.mirror.update_statuses
+        )
         self._late = QTimer(self, interval=_NOTICEABLE_MS, timeout=self._show_lateness)
         self._listen_to_session()
         self._listen_to_view()
@@ -62,8 +68,7 @@ class Canvas(QWidget):
         session.place_changed.connect(self._soon.start)
         session.selection_changed.connect(self.mirror.update_selection)
         session.results_changed.connect(self._show_results)
-        session.runner.state_changed.connect(self._show_results)
-        session.runner.state_changed.connect(self._reveal_next_step)
+        session.runner.state_changed.connect(self._show_pause)
         session.message.connect(self.notice.say)
         theme.changed.connect(self._repaint)
 
@@ -108,13 +113,19 @@ class Canvas(QWidget):
         if not self._session.stale:
             self._late.stop()
             self.mirror.is_late = False
-            if not self._soon.isActive():
+            if QApplication.mouseButtons():  # A slider is being dragged: the preview comes first.
+                if not self._statuses_soon.isActive():
+                    self._statuses_soon.start()
+            elif not self._soon.isActive():
                 self.mirror.update_statuses()
         elif not self._late.isActive():
             self._late.start()
 
-    def _reveal_next_step(self) -> None:
+    def _show_pause(self) -> None:
         runner = self._session.runner
+        if runner.paused or self._was_paused:
+            self.mirror.update_statuses()
+        self._was_paused = runner.paused
         place, node = runner.active_node or (None, "")
         if runner.paused and place == self._place and node in self.mirror.nodes:
             self.view.reveal(self.mirror.nodes[node].sceneBoundingRect())
@@ -136,14 +147,8 @@ class Canvas(QWidget):
 
     def reveal_selection(self) -> None:
         self.update_now()
-        if not (area := self._selected_area()).isEmpty():
+        if not (area := extent_of(self.view.selected_nodes())).isEmpty():
             self.view.reveal(area)
-
-    def _selected_area(self) -> QRectF:
-        area = QRectF()
-        for item in self.view.selected_nodes():
-            area |= item.sceneBoundingRect()
-        return area
 
     def pointer(self) -> QPointF:
         """Where the mouse is on the canvas; the middle if it is elsewhere."""
@@ -176,7 +181,7 @@ class Canvas(QWidget):
 
     def add_comment(self) -> None:
         """Around the selected nodes, if there are any."""
-        area = self._selected_area()
+        area = extent_of(self.view.selected_nodes())
         area = QRectF(self.pointer(), self.pointer() + QPointF(300, 180)) if area.isEmpty() else area
         name = unused_name("comment", self._session.body.layout.comments)
         self._edit_comment(name, framing(area, ""))
@@ -194,7 +199,7 @@ class Canvas(QWidget):
 
     def enter(self, node: str | None) -> None:
         session = self._session
-        if node in session.body.nodes and session.body.nodes[node].filter in session.project.graphs:
+        if node and node in session.body.nodes and session.body.nodes[node].filter in session.project.graphs:
             name = session.body.nodes[node].filter
             session.go(session.trail.into(node, name).in_case(next(iter(session.project.graphs[name].cases), None)))
 
@@ -239,10 +244,10 @@ class Canvas(QWidget):
 
     def _take_selection_and_positions(self, wire_under_node: Address | None) -> None:
         selected = [node for node, item in self.mirror.nodes.items() if item.isSelected()]
-        if not self._soon.isActive():  # Else the items are of an earlier project.
+        if not self._soon.isActive() and self.placing.has_dragged():  # While it is, the items are out of date.
             self.placing.keep_dragged(selected[0] if wire_under_node else None, wire_under_node)
+            self._soon.start()  # Positions are whole pixels, so a slight drag changes the item alone.
         self._session.select(selected)
-        self._soon.start()  # Positions are whole pixels, so a slight drag changes the item alone.
 
     def _drop_filter(self, name: str, position: QPointF, wire: Address | None) -> None:
         if spec := next((spec for spec in self._usable_specs() if spec.name == name), None):

@@ -1,10 +1,11 @@
 """Keeps the scene's items the same as the project. Opening, editing, undoing and redoing all end here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import reduce
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QGraphicsItem
 
 from glyphwire.gui.canvas.comment_item import CommentItem
 from glyphwire.gui.canvas.looks import NodeLook, WireLook, node_looks, wire_looks
@@ -27,6 +28,7 @@ class Mirror:
         self.nodes: dict[str, NodeItem] = {}
         self.wires: dict[WireLook, WireItem] = {}
         self.comments: dict[str, CommentItem] = {}
+        self._routed: object = None
         self.is_late = False  # The results have been stale for a noticeable time.
         self.guessed_positions: dict[Place, dict[str, Position]] = {}  # Of nodes that the project gives none.
 
@@ -44,6 +46,7 @@ class Mirror:
             self.wires.pop(wire).delete()
         for node in outdated:
             self.nodes.pop(node).delete()
+        has_new_nodes = len(self.nodes) < len(looks)
         for node, position in self._positions(looks).items():
             if node not in self.nodes:
                 self.nodes[node] = NodeItem(looks[node], self._thumbnail)
@@ -54,9 +57,11 @@ class Mirror:
                 source, target = self.nodes[wire.source.node], self.nodes[wire.target.node]
                 self.wires[wire] = WireItem(wire, source.outputs[wire.source], target.inputs[wire.target])
                 self._view.scene().addItem(self.wires[wire])
+        self._reroute()
         self._update_comments()
         self.update_selection()
-        self.update_statuses()
+        if has_new_nodes or self.is_late or not session.stale:  # Else results are on their way.
+            self.update_statuses()
 
     def update_selection(self) -> None:
         selected = set(self._session.selection)
@@ -68,16 +73,21 @@ class Mirror:
             item.show_status(node_status(self._session, item.look, self.is_late))
 
     def extent(self) -> QRectF:
-        area = QRectF()
-        for item in (*self.nodes.values(), *self.comments.values()):
-            area |= item.sceneBoundingRect()
-        return area
+        return extent_of([*self.nodes.values(), *self.comments.values()])
 
     def sizes(self) -> dict[str, tuple[float, float]]:
         return {node: item.size for node, item in self.nodes.items()}
 
     def _thumbnail(self, node: str, width: int, height: int) -> QImage | None:
         return node_thumbnail(self._session, self.nodes[node].look, width, height)
+
+    def _reroute(self) -> None:
+        """A node that moved may have come into the way of any wire."""
+        scene = [(item, item.pos()) for item in self.nodes.values()], list(self.wires.values())
+        if scene != self._routed:
+            self._routed = scene
+            for wire in self.wires.values():
+                wire.draw_path()
 
     def _update_comments(self) -> None:
         comments = self._session.body.layout.comments
@@ -111,6 +121,10 @@ def _around(known: Mapping[str, Position], sizes: Mapping[str, tuple[float, floa
             left = frames[INPUTS].x() if INPUTS in frames else extent.left() - GAP - sizes[node][0]
         frames[node] = clear_of(QRectF(left, extent.top(), *sizes[node]), frames.values())
     return {node: (frame.x(), frame.y()) for node, frame in frames.items() if node not in known}
+
+
+def extent_of(items: Iterable[QGraphicsItem]) -> QRectF:
+    return reduce(QRectF.united, (item.sceneBoundingRect() for item in items), QRectF())
 
 
 def clear_of(frame: QRectF, others: Collection[QRectF]) -> QRectF:

@@ -180,7 +180,8 @@ class NodeItem(AbstractNodeItem):
         painter.setBrush(shades.canvas if isinstance(port.type, Conditional) or not port.address.port else colour)
         radius = 5.0 if socket.hovered else 3.6
         square = QRectF(socket.centre.x() - radius, socket.centre.y() - radius, 2 * radius, 2 * radius)
-        painter.drawRoundedRect(square, *[1 if isinstance(definite(port.type), ArrayOf) else radius] * 2)
+        rounding = 1 if isinstance(definite(port.type), ArrayOf) else radius
+        painter.drawRoundedRect(square, rounding, rounding)
         ink = shades.faint if socket.dimmed or not port.address.port else shades.error if at_fault else shades.text
         area = QRectF(11, socket.centre.y() - ROW / 2, self.width - 22, ROW)
         area = self._beside_neighbour(area, socket)

@@ -56,20 +56,18 @@ class Placing:
         spot = clear_of(spot, others)
         return spot.x(), spot.y()
 
-    def keep_dragged(self, dropped: str | None, on_wire: Address | None) -> None:
-        """Write into the project what the user has just dragged, if anything."""
-        session, mirror = self._session, self._mirror
-        layout = session.body.layout
-        before = {**mirror.guessed_positions.get(session.place, {}), **layout.positions}
+    def has_dragged(self) -> bool:
+        mirror, layout = self._mirror, self._session.body.layout
+        before = {**mirror.guessed_positions.get(self._session.place, {}), **layout.positions}
         has_moved = any(item.pos() != QPointF(*before[node]) for node, item in mirror.nodes.items())
-        comments = {
-            name: item.comment for name, item in mirror.comments.items() if item.comment != layout.comments[name]
-        }
-        if has_moved or comments:
-            project = self._as_shown()
-            for name, comment in comments.items():
-                project = edits.set_comment(project, session.place, name, comment)
-            session.apply(self._inserted(project, dropped, on_wire) if dropped else project, "Move")
+        return has_moved or any(item.comment != layout.comments[name] for name, item in mirror.comments.items())
+
+    def keep_dragged(self, dropped: str | None, on_wire: Address | None) -> None:
+        """Write into the project what the user has just dragged."""
+        project = self._as_shown()
+        for name, item in self._mirror.comments.items():
+            project = edits.set_comment(project, self._session.place, name, item.comment)
+        self._session.apply(self._inserted(project, dropped, on_wire) if dropped else project, "Move")
 
     def arrange(self) -> None:
         """A comment frame follows the nodes that it held."""

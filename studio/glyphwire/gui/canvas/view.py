@@ -1,7 +1,7 @@
 """Turns mouse gestures on the canvas into signals. It changes nothing in the project."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QDragLeaveEvent, QDragMoveEvent, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent
@@ -16,7 +16,7 @@ from glyphwire.gui.theme import colours, type_colour
 from glyphwire.gui.toolbox.listing import FILTER_MIME
 from glyphwire.project.model import Address
 
-Item = TypeVar("Item")
+OPTIONAL: Any = object  # The type of a signal's argument that may be None.
 
 
 class WireEnd(NamedTuple):
@@ -32,14 +32,16 @@ class WireEnd(NamedTuple):
 
 
 class GraphView(Viewport):
-    port_clicked = Signal(object)  # Address.
-    wired = Signal(object, object)  # WireEnd, Address.
-    wired_to_node = Signal(object, str)  # WireEnd, node.
-    wire_dropped = Signal(object, QPointF)  # WireEnd.
+    _LIVE_PIPE: LooseWire
+
+    port_clicked = Signal(Address)
+    wired = Signal(WireEnd, Address)
+    wired_to_node = Signal(WireEnd, str)
+    wire_dropped = Signal(WireEnd, QPointF)
     wires_cut = Signal(object)  # Their targets.
-    released = Signal(object)  # After any other gesture: the target of the wire that a node was dropped on, or None.
-    filter_dropped = Signal(str, QPointF, object)  # The target of the wire that it was dropped on, or None.
-    double_clicked = Signal(object, QPointF)  # The item, or None.
+    released = Signal(OPTIONAL)  # After any other gesture: the target of the wire that a node was dropped on, or None.
+    filter_dropped = Signal(str, QPointF, OPTIONAL)  # The target of the wire that it was dropped on, or None.
+    double_clicked = Signal(OPTIONAL, QPointF)  # The item, or None.
     hint = Signal(str)  # Why the wire in hand would be refused here; empty when it would not.
 
     def __init__(
@@ -56,7 +58,7 @@ class GraphView(Viewport):
         self._marked_wire: WireItem | None = None
         self.connection_sliced.connect(lambda pairs: self.wires_cut.emit([target.address for target, _ in pairs]))
 
-    def item_at(self, position: QPointF, *kinds: type[Item]) -> Item | None:
+    def item_at(self, position: QPointF, *kinds: type) -> Any:
         return next((item for item in self._items_near(position) if isinstance(item, kinds)), None)
 
     def _items_near(self, position: QPointF, *_: object) -> list[QGraphicsItem]:
@@ -68,7 +70,8 @@ class GraphView(Viewport):
         """Let go of every item, so that any may be removed."""
         self._end_wire()
         self._mark_wire(None)
-        self._node_positions, self._prev_selection_nodes, self._prev_selection_pipes = {}, [], []
+        for held in (self._node_positions, self._prev_selection_nodes, self._prev_selection_pipes):
+            held.clear()
 
     # Drawing a wire.
 

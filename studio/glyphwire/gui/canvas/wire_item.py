@@ -6,19 +6,14 @@ from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPainterPat
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from glyphwire.gui.canvas.looks import WireLook
-from glyphwire.gui.canvas.node_item import Socket
+from glyphwire.gui.canvas.node_item import HEADER, NARROWEST, NodeItem, Socket
+from glyphwire.gui.canvas.routing import curve, route
 from glyphwire.gui.theme import colours, translucent, type_colour
 from glyphwire_filters.core.types import ArrayOf, Conditional, definite
 
+_BY_BOUNDS = Qt.ItemSelectionMode.IntersectsItemBoundingRect
+_DETOUR = 200  # How far above and below its ends a wire looks for nodes.
 _GRIP = 10  # The width within which a wire can be clicked.
-
-
-def _curve(start: QPointF, end: QPointF) -> QPainterPath:
-    across = end.x() - start.x()
-    pull = QPointF(min(150.0, max(abs(across) / 2, min(40.0, abs(end.y() - start.y())), 70.0 * (across < 0))), 0)
-    path = QPainterPath(start)
-    path.cubicTo(start + pull, end - pull, end)
-    return path
 
 
 class WireItem(PipeItem):
@@ -29,10 +24,13 @@ class WireItem(PipeItem):
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # A long wire's cache would be a screenful of pixels.
         self.setPen(QPen(Qt.GlobalColor.black, _GRIP))  # Gives the item its shape; `paint` has pens of its own.
         self.set_connections(source, target)
-        self.draw_path()
 
     def draw_path(self, *_: object) -> None:
-        self.setPath(_curve(self.output_port.scene_centre(), self.input_port.scene_centre()))
+        start, end, nodes = self.output_port.scene_centre(), self.input_port.scene_centre(), []
+        if end.x() - start.x() > NARROWEST:
+            near = self.scene().items(QRectF(start, end).normalized().adjusted(0, -_DETOUR, 0, _DETOUR), _BY_BOUNDS)
+            nodes = [item.sceneBoundingRect() for item in near if isinstance(item, NodeItem)]
+        self.setPath(route(start, end, nodes, self.input_port.centre.y() - HEADER))
 
     def shape(self) -> QPainterPath:
         """Qt's own would take in the area that the curve bends around."""
@@ -97,4 +95,4 @@ class LooseWire(LivePipeItem):
 
     def stretch(self, socket: Socket, end: QPointF, colour: QColor) -> None:
         self.setPen(QPen(colour, 2.5))
-        self.setPath(_curve(socket.scene_centre(), end) if socket.is_output else _curve(end, socket.scene_centre()))
+        self.setPath(curve(socket.scene_centre(), end) if socket.is_output else curve(end, socket.scene_centre()))

@@ -115,7 +115,7 @@ class OptionalEditor(Editor):
         self.button = QToolButton(text="Auto" if self.port.allows_auto else "Nil", checkable=True)
         self.button.setProperty("role", "switch")
         self.button.setToolTip("Leave it to the filter" if self.port.allows_auto else "No value")
-        self.button.clicked.connect(lambda checked: self.write_once(None if checked else self._last_value()))
+        self.button.clicked.connect(lambda: self.write_once(None if self.button.isChecked() else self._last_value()))
         self.head = row(self.inner.head, self.button, stretch=self.inner.head, spacing=2)
         self.body = self.inner.body
 

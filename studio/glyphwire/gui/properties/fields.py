@@ -82,7 +82,7 @@ class NumberBox(QDoubleSpinBox):
         guarded(self)
 
     def sizeHint(self) -> QSize:
-        return QSize(52, super().sizeHint().height())
+        return QSize(44, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

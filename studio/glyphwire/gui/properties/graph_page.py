@@ -76,7 +76,7 @@ class GraphPage(Page):
         self.add_value("Description", description)
         if self._graph.kind == GraphKind.TASK:
             catches = QCheckBox(toolTip="After an error the output `error` tells of it, and the other outputs are Nil.")
-            catches.clicked.connect(lambda checked: self._change("Catch Errors", catches_errors=checked))
+            catches.clicked.connect(lambda: self._change("Catch Errors", catches_errors=catches.isChecked()))
             self.refreshers.append(lambda: catches.setChecked(self._graph.catches_errors))
             self.add_value("Catch errors", catches)
         if self._graph.kind == GraphKind.VARIANT:

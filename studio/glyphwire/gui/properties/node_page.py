@@ -131,7 +131,7 @@ class NodePage(Page):
     def _white(self, address: Address) -> float:
         results = self.session.results
         picture = results.picture(address) if results and self.node in results.body.nodes else None
-        return full_scale(picture) if is_picture(picture) else 255.0
+        return full_scale(picture) if picture is not None and is_picture(picture) else 255.0
 
     def _add_output(self, port: Port) -> None:
         session, address = self.session, Address(self.node, port.name)
@@ -158,7 +158,7 @@ class NodePage(Page):
         session = self.session
         button = self.buttons[address.port, "show"] = icon_button("port", "Show this port on the canvas")
         button.setCheckable(True)
-        button.clicked.connect(lambda checked: editing.show_port(session, address, checked))
+        button.clicked.connect(lambda: editing.show_port(session, address, button.isChecked()))
 
         def refresh() -> None:
             button.setEnabled(can_be_hidden(session, address, is_output))

@@ -10,7 +10,7 @@ from glyphwire.gui.properties.graph_page import GraphPage
 from glyphwire.gui.properties.node_page import Extension, NodePage
 from glyphwire.gui.reports import node_problems, problem_text
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import column, label
+from glyphwire.gui.widgets import column, empty, label
 from glyphwire.project.model import FORMULA, GLOBALS, INPUTS, NEXT, OUTPUTS, PREVIOUS
 from glyphwire.project.terminals import Side
 
@@ -39,6 +39,8 @@ class PropertyPanel(QFrame):
         self._subject: object = None
         self._shape: object = None
         self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setWidget(holder := QWidget())
+        self._holder = column(holder, self.page)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Below the page, so that a problem that comes and goes does not move a slider from under the mouse.
         self.problems = label(role="error", wrap=True)
@@ -65,26 +67,25 @@ class PropertyPanel(QFrame):
         session = self._session
         subject = (session.place, session.selection) if self.isVisible() else ()
         if subject != self._subject or self.page.shape() != self._shape:
-            offset = self._scroll.verticalScrollBar().value() if subject == self._subject else 0
+            if subject != self._subject:
+                self._scroll.verticalScrollBar().setValue(0)
             self._subject = subject
             self._replace_page()
-            self._scroll.verticalScrollBar().setValue(offset)
         self.page.refresh()
         problems = "\n".join(map(problem_text, node_problems(session, session.node))) if session.node else ""
         self.problems.setText(problems[:_LONGEST_PROBLEMS])
         self.problems.setVisible(bool(problems))
 
     def _replace_page(self) -> None:
-        if old := self._scroll.takeWidget():  # One of its widgets may be in the middle of making this very edit.
-            for widget in old.findChildren(QWidget):
-                widget.blockSignals(True)
-            old.setParent(self)
-            old.hide()
-            old.deleteLater()
+        """The old page goes quietly and later: one of its widgets may be in the middle of making this very edit."""
+        for widget in self.page.findChildren(QWidget):
+            widget.blockSignals(True)
+        empty(self._holder)
         self.page = self._new_page()
         self._shape = self.page.shape()
         self.page.build()
-        self._scroll.setWidget(self.page)
+        self._holder.addWidget(self.page)
+        self.page.show()
 
     def _new_page(self) -> Page:
         session, node = self._session, self._session.node

@@ -55,7 +55,7 @@ class Editor:
 class BoolEditor(Editor):
     def build(self) -> None:
         self.head = self.box = QCheckBox()
-        self.box.clicked.connect(lambda checked: self.write_once(checked))
+        self.box.clicked.connect(lambda: self.write_once(self.box.isChecked()))
 
     def show(self, data: Any) -> None:
         self.box.setChecked(data is True)

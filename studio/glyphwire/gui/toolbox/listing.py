@@ -1,6 +1,6 @@
 """A tree of filters by category, which becomes a ranked list while the user types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -24,14 +24,14 @@ class FilterTree(QTreeWidget):
     def mimeTypes(self) -> list[str]:
         return [FILTER_MIME]
 
-    def mimeData(self, items: Sequence[QTreeWidgetItem]) -> QMimeData:
+    def mimeData(self, items: Iterable[QTreeWidgetItem]) -> QMimeData:
         data = QMimeData()
-        data.setData(FILTER_MIME, items[0].text(0).encode())
+        data.setData(FILTER_MIME, next(iter(items)).text(0).encode())
         return data
 
 
 class FilterList(QWidget):
-    chosen = Signal(object)  # NodeSpec.
+    chosen = Signal(NodeSpec)
 
     def __init__(self, session: Session, by_category: bool) -> None:
         super().__init__()

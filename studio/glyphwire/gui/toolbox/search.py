@@ -10,7 +10,7 @@ from glyphwire_filters.core.spec import NodeSpec
 
 _AMERICAN = {"iz": "is", "yz": "ys", "color": "colour", "gray": "grey", "center": "centre"}
 _FILLERS = frozenset(("a", "an", "the", "of", "to", "in", "from", "into"))
-_EVERYDAY = (  # Offered first, among filters that fit equally well.
+_EVERYDAY = (  # Offered before others that fit about as well.
     "LoadImage",
     "ThresholdToRegion",
     "ThresholdToRegion_Dynamic",
@@ -29,6 +29,7 @@ _EVERYDAY = (  # Offered first, among filters that fit equally well.
     "MergeDefault",
     "Formula",
 )
+_EVERYDAY_BONUS = 2.5
 _NAME, _KEYWORD, _SUMMARY = 10.0, 9.0, 3.0  # What a word is worth, by where it is found.
 
 
@@ -59,6 +60,8 @@ def _score(words: Sequence[str], whole_query: str, spec: NodeSpec) -> float:
     score = sum(worths) if all(worths) else 0
     if name == whole_query:
         return 1000
+    if score and spec.name in _EVERYDAY:
+        score += _EVERYDAY_BONUS
     if len(whole_query) > 2 and whole_query in name:
         score += 4 if name.startswith(whole_query) else 1
     if len(words) > 1 and any(whole_query == "".join(_words(keyword)) for keyword in spec.keywords):

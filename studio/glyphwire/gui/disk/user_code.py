@@ -11,7 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from glyphwire.engine.scope import FileStamps, file_stamp
-from glyphwire.gui.files import ProjectFiles
+from glyphwire.gui.disk.files import ProjectFiles
 from glyphwire.gui.session import Session
 from glyphwire.gui.settings import settings, stored_list
 from glyphwire.gui.widgets import ask, ask_for_text

@@ -50,7 +50,7 @@ class _Run:
 
 class Runner(QObject):
     state_changed = Signal()
-    _arrived = Signal(object)  # What to do next, in the window's thread.
+    _arrived = Signal(partial)  # What to do next, in the window's thread.
 
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
@@ -58,13 +58,15 @@ class Runner(QObject):
         self._previewer = Previewer()
         self._worker = Worker(self, lambda: [str(file) for file in session.user_files])
         self._worker.idle.connect(self.state_changed)
+        self._worker.left_behind.connect(self._drop_cache)  # It serves one thread at a time.
         self._worker.failed.connect(self._fail)
         self._arrived.connect(self._call)
         self._latest = object()  # Stands for the newest request: the results of any other are stale.
         self._run: _Run | None = None
         self._carried: Memory | None = None  # The state that One Iteration takes on to the next sample.
+        self._so_far: Results | None = None
         self._stamps: FileStamps = {}
-        QTimer(self, interval=_WATCH_MS, timeout=self._notice_changed_files).start()
+        QTimer(self, interval=_WATCH_MS, timeout=self._watch).start()
         self.paused = False
         self.active_node: tuple[Place, str] | None = None  # Running now, or next after a pause.
 
@@ -99,22 +101,25 @@ class Runner(QObject):
             self.state_changed.emit()
 
     def stop(self) -> None:
-        self._worker.stop()
+        self._worker.abandon()
         self._latest, self._run, self._carried, self.paused, self.active_node = object(), None, None, False, None
         self.state_changed.emit()
 
     def forget(self) -> None:
         """Drop all that belongs to the last project."""
         self.stop()
-        self._previewer = Previewer()
+        self._drop_cache()
 
     def close(self) -> None:
         self.stop()
         self._worker.close()
 
+    def _drop_cache(self) -> None:
+        self._previewer = Previewer()
+
     def _submit(self, work: Callable[[Request, object], None]) -> None:
         session, ticket = self._session, object()
-        self._latest = ticket
+        self._latest, self._so_far = ticket, None
         self._stamp_files()
         request = Request(session.checked, calls=session.trail.calls, entry=session.trail.entry)
         session.show_results(session.entry_results, stale=True)
@@ -125,9 +130,13 @@ class Runner(QObject):
         files = filter(None, (self._session.sample, *_files_read(self._session.checked)))
         self._stamps = {file: file_stamp(file) for file in files}
 
-    def _notice_changed_files(self) -> None:
+    def _watch(self) -> None:
+        """Preview again if a file has changed. While a first preview is slow, show what it has so far."""
+        session, so_far = self._session, self._so_far
         if not self.busy and not are_current(self._stamps):
             self.preview()
+        elif so_far and session.stale and session.results is None and so_far.place == session.place:
+            session.show_results(_snapshot(so_far), stale=True)
 
     def _call(self, action: Callable[[], None]) -> None:
         action()
@@ -165,7 +174,7 @@ class Runner(QObject):
         self._arrived.emit(partial(self._show_preview, previewer, results, ticket))
 
     def _note_node(self, so_far: Results, node: str) -> None:
-        self.active_node = so_far.place, node
+        self._so_far, self.active_node = so_far, (so_far.place, node)
 
     def _real_run(self, run: _Run, request: Request, _ticket: object) -> None:
         def pause(results: Results | None) -> None:

@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QTreeWidgetItem
 
-from glyphwire.gui.breadcrumbs import case_text
+from glyphwire.gui.canvas.breadcrumbs import case_text
 from glyphwire.gui.categories import GRAPH_ICONS
+from glyphwire.gui.disk.user_code import UserCode
 from glyphwire.gui.macro_commands import KIND_HELP, ask_for_case, ask_for_graph, ask_to_rename
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import icon
 from glyphwire.gui.toolbox.listing import FilterTree
-from glyphwire.gui.user_code import UserCode
 from glyphwire.gui.widgets import add_item, popup_menu, tip
 from glyphwire.project import macrofilters
 from glyphwire.project.model import GLOBALS, MAIN, GraphKind, Place

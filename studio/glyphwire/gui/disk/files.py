@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from glyphwire.engine.check import check_project
 from glyphwire.engine.files import moved_to, with_every_parameter
 from glyphwire.engine.scope import file_stamp
-from glyphwire.gui.examples import Example
+from glyphwire.gui.disk.examples import Example
 from glyphwire.gui.session import Session
 from glyphwire.gui.settings import recent_projects, remember_project
 from glyphwire.gui.widgets import ask, commit_typing, tell
@@ -109,8 +109,9 @@ class ProjectFiles(QObject):
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(SUFFIX)
         dialog.selectFile(self._session.title + SUFFIX)
+        chosen = dialog.selectedFiles() if dialog.exec() else []
         dialog.deleteLater()
-        return bool(dialog.exec()) and self.save_to(Path(dialog.selectedFiles()[0]))
+        return bool(chosen) and self.save_to(Path(chosen[0]))
 
     def save_to(self, path: Path) -> bool:
         session, path = self._session, path.absolute()
@@ -149,7 +150,7 @@ class ProjectFiles(QObject):
 
     def _note_file(self) -> None:
         path = self._session.path
-        self._stamp = path and file_stamp(path)
+        self._stamp = file_stamp(path) if path else None
         if path:
             remember_project(path)
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from glyphwire.gui.examples import Example, shipped_examples
+from glyphwire.gui.disk.examples import Example, shipped_examples
 from glyphwire.gui.settings import recent_projects
 from glyphwire.gui.theme import colours, icon
 from glyphwire.gui.widgets import column, label, menu_text, on_choice, row, tip, write_wrapped
@@ -85,8 +85,8 @@ def _paint_words(painter: QPainter, area: QRect, example: Example) -> None:
 
 
 class StartPage(QWidget):
-    project_chosen = Signal(object)  # Path.
-    example_chosen = Signal(object)  # Example.
+    project_chosen = Signal(Path)
+    example_chosen = Signal(Example)
 
     def __init__(self) -> None:
         super().__init__()

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from glyphwire.engine.files import missing_files
-from glyphwire.gui.relink import ask_to_relink
+from glyphwire.gui.disk.relink import ask_to_relink
+from glyphwire.gui.disk.user_code import UserCode
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import icon
-from glyphwire.gui.user_code import UserCode
 from glyphwire.gui.widgets import on_choice, tip
 from glyphwire.project.errors import Problem
 

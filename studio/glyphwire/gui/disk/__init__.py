@@ -1,0 +1,1 @@
+"""The project and its files on disk: opening, saving, recovery, relinking, and the user's own code."""

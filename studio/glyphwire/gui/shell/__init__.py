@@ -1,0 +1,1 @@
+"""What surrounds the canvas: the start page, the menus, the docks and the small panels."""
