@@ -1,14 +1,17 @@
+import random
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from glyphwire.gui import editing
 from glyphwire.gui.preview.editors.grey_levels import GreyLevelEditor
 from glyphwire.project.model import Address
 from glyphwire.project.terminals import Side
 from glyphwire_filters.core import Box, Circle, Point, Polyline, Rectangle, Segment
-from tests.gui.driving import click, drag, press, settle, type_into
-from tests.gui.preview.pen import Pen, open_project
+from tests.gui.driving import LEFT, NO_KEY, click, drag, press, settle, type_into
+from tests.gui.preview.pen import Pen, move_mouse, open_project
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -221,3 +224,23 @@ def test_a_threshold_is_dragged_on_its_histogram_as_one_undo_step(studio, tmp_pa
         press(studio, "Ctrl+Z")
     settle(studio.session)
     assert not studio.session.modified
+
+
+@pytest.mark.parametrize("kind", ["ThresholdToRegion", "FieldMasks", "ImageAlongPath"])
+def test_after_any_jumble_of_clicks_keys_and_undos_the_editor_shows_what_the_project_holds(studio, tmp_path, kind):
+    pen, chance = pen_on(studio, tmp_path, kind), random.Random(1)
+    view, editor = pen.view, pen.pane.drawing.editor
+    keys = [Qt.Key[f"Key_{name}"] for name in (*"RTEPBXVV", "Delete", "Return", "Escape", "Left")]
+    actions = [
+        lambda at: QTest.mousePress(view, LEFT, chance.choice([NO_KEY, SHIFT]), at),
+        lambda at: move_mouse(view, at),
+        lambda at: QTest.mouseRelease(view, LEFT, NO_KEY, at),
+        lambda at: QTest.keyClick(view, chance.choice(keys)),
+        lambda at: QTest.mouseDClick(view, LEFT, NO_KEY, at),
+        lambda at: chance.choice([studio.session.undo, studio.session.redo])(),
+    ]
+    for action in chance.choices(actions, (3, 3, 3, 4, 1, 1), k=200):
+        action(QPoint(1 + 25 * chance.randrange(8), 1 + 25 * chance.randrange(6)))
+        stored = studio.session.body.nodes["node"].parameters.get(pen.pane.drawing.address.port)
+        assert editor.kind.json(editor.items) == (stored or None)
+    assert studio.session.modified

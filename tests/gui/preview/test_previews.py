@@ -4,7 +4,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from glyphwire.gui.preview.layers import HIGHLIGHT
+from glyphwire.project.file import read_project
 from glyphwire.project.model import Address
+from glyphwire_filters.core import shipped
 from tests.gui.driving import LEFT, NO_KEY, choose_from_menu, click, drag, settle, wait_for
 from tests.gui.preview.pen import SQUARES, Pen, on_screen, open_project, squares, wheel
 from tests.gui.workbench.lines import printed
@@ -146,6 +148,15 @@ def test_a_reading_shows_its_characters_on_the_picture_that_their_boxes_are_in(s
     assert [card[0] for card in cards if "refused" not in card] == ["2", "7", "4"]
     click_row(reading.cards, 1)
     assert pen.view.layers[0].selected == {1}
+
+
+def test_a_shape_in_millimetres_is_drawn_where_it_was_measured(studio):
+    path = shipped("projects/measure_part/measure_part.gwproj")
+    studio.session.open(read_project(path), path)
+    wires = studio.session.checked_body.wires
+    target, source = next(wire for wire in wires.items() if wire[0].port == "inShape" and wire[1].port == "outCircle")
+    pen = Pen(studio, target.node)
+    assert pen.view.layers[0].extent().mean(0) == pytest.approx(pen.value(str(source)).centre, abs=0.5)
 
 
 def test_stale_results_are_dimmed_until_new_ones_come(studio, tmp_path):

@@ -1,5 +1,6 @@
 """Which picture a port's value lies on, and the way from there to the pictures before it. No Qt here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ from glyphwire_filters.core.geometry import CoordinateSystem, Points, Transform
 from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import PortType, Scalar, element_type, fields_of
+
+_WORLD_SHAPE = "outWorldShape"
 
 
 class Frame(NamedTuple):
@@ -84,27 +87,36 @@ def stacked_on(frame: Frame, results: Results, address: Address) -> Stacked | No
     """A port's value with the way into a frame. None if it has no value, or if no way leads there."""
     if (value := value_at(results, address)) is None:
         return None
-    picture, aligning = results.picture_address(address), _aligning(results, address)
+    picture = results.picture_address(address)
     for own in frames_of(results, picture):
         if own.origin == frame.origin or (picture is None and own.picture is frame.picture):
-            return Stacked(address, value, (*aligning, *own.transforms))
+            return Stacked(address, value, (*_into_pixels(results, address), *own.transforms))
     return None
-
-
-@dataclass(frozen=True)
-class _Aligning(Transform):
-    alignment: CoordinateSystem
-
-    def to_source(self, points: Points) -> Points:
-        return self.alignment.to_picture(points)
 
 
 def alignment_port(address: Address) -> Address:
     return Address(address.node, f"{address.port}Alignment")
 
 
-def _aligning(results: Results, address: Address) -> list[Transform]:
-    """A geometric input lies where the alignment beside it puts it."""
+@dataclass(frozen=True)
+class _Mapping(Transform):
+    to_pixels: Callable[[Points], Points]
+
+    def to_source(self, points: Points) -> Points:
+        return self.to_pixels(points)
+
+
+def _into_pixels(results: Results, address: Address) -> list[Transform]:
+    """An input lies where the alignment beside it puts it, and a shape in millimetres where it was measured."""
     is_input = address.port in results.body.nodes[address.node].input_types
-    alignment = value_at(results, alignment_port(address)) if is_input else None
-    return [_Aligning(alignment)] if isinstance(alignment, CoordinateSystem) else []
+    if is_input and isinstance(alignment := value_at(results, alignment_port(address)), CoordinateSystem):
+        return [_Mapping(alignment.to_picture)]
+    source: Address | None = results.body.wires.get(address, address)
+    while source and has_place(results.body.source_type(source._replace(fields=()))):
+        if source.port == _WORLD_SHAPE:
+            calibration, is_inverse = (
+                value_at(results, Address(source.node, port)) for port in ("inCalibration", "inInverse")
+            )
+            return [_Mapping(calibration.to_image)] if hasattr(calibration, "to_image") and not is_inverse else []
+        source = next(iter(feeders(results, source.node)), None)
+    return []

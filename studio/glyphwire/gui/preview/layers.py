@@ -26,7 +26,7 @@ HALO = QColor(0, 0, 0, 130)
 _FEW_FIGURES = 250  # More than these on the screen are drawn thin, all at once, and without labels.
 _FEW_POINTS = 3000
 _CROSS = np.array([[(-2, 0), (2, 0)], [(0, -2), (0, 2)]], np.int32)
-_NARROWEST_LABELLED = 7  # On the screen. The labels of narrower characters would hide each other.
+_CLOSEST_LABELLED = 11  # On the screen. The labels of closer characters would hide each other.
 
 
 class Layer(ABC):
@@ -154,8 +154,8 @@ class FigureLayer(Layer):
         self._lows = np.minimum.reduceat(self._points, self._offsets[:-1])
         self._highs = np.maximum.reduceat(self._points, self._offsets[:-1])
         self._refused = np.array([figure.refused for figure in self._figures])
-        widths = (self._highs - self._lows)[[len(figure.label) == 1 for figure in self._figures], 0]
-        self._character_width = np.median(widths) if len(widths) else 0
+        characters = self._lows[[len(figure.label) == 1 for figure in self._figures]]
+        self._pitch = np.median(np.hypot(*np.diff(characters, axis=0).T)) if len(characters) > 1 else np.inf
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
         shown = self._touching(viewport.origin, viewport.to_picture(viewport.width, viewport.height))
@@ -169,7 +169,7 @@ class FigureLayer(Layer):
             draw_line(painter, line, colours[shades[index]], 2.5 if shades[index] == 2 else 1.5)
         for index in shown:
             _, label, refused = self._figures[index]
-            if len(label) > 1 or (label and self._character_width * viewport.scale >= _NARROWEST_LABELLED):
+            if len(label) > 1 or (label and self._pitch * viewport.scale >= _CLOSEST_LABELLED):
                 left, top = viewport.to_screen(self._lows[index])
                 draw_label(painter, left, top, label, REFUSED if refused else colours[shades[index]])
 

@@ -136,7 +136,10 @@ class ValueTable(QTableView):
             return
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setStretchLastSection(len(self._column_names()) == 1)
-        fit_columns(self)
+        if header.stretchLastSection():
+            self.setColumnWidth(0, 1)
+        else:
+            fit_columns(self)
 
     def _column_names(self) -> list[str]:
         return [

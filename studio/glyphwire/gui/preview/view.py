@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,13 +14,14 @@ from glyphwire.gui.preview.layers import Layer
 from glyphwire.gui.preview.pixels import Levels, Picture
 from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.preview.viewport import Viewport
-from glyphwire.gui.theme import colours, translucent
+from glyphwire.gui.theme import colours, theme, translucent
 from glyphwire_filters.core.geometry import Point, Points
 from glyphwire_filters.core.image import Image
 
 REACH = 7  # How near, in screen pixels, the mouse must come to pick something.
 _MARGIN = 14
 _NUMBERED_SCALE = 52  # From this zoom on, each pixel shows its value.
+_GRID = QColor(128, 128, 128, 50)
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.5, Qt.Key.Key_Equal: 1.5, Qt.Key.Key_Minus: 1 / 1.5}
 
 
@@ -50,10 +51,11 @@ class PictureView(QWidget):
         self.is_fitted = True
         self._is_stale = False
         self.frame: Points | None = None
-        self._drawn: tuple[Viewport, QImage] | None = None
+        self._drawn: tuple[object, QImage] | None = None
         self._mouse: Point | None = None
         self._pressed_at: QPointF | None = None
         self._panned_to: QPointF | None = None
+        self.installEventFilter(self)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -115,8 +117,9 @@ class PictureView(QWidget):
             self.look(replace(self.viewport, centre=Point(*middle.tolist())))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._drawn is None or self._drawn[0] != self.viewport:
-            self._drawn = self.viewport, self._draw()
+        look = self.viewport, self.devicePixelRatioF(), theme.name
+        if self._drawn is None or self._drawn[0] != look:
+            self._drawn = look, self._draw()
         with QPainter(self) as painter:
             painter.drawImage(0, 0, self._drawn[1])
             if self._is_stale:
@@ -177,23 +180,26 @@ class PictureView(QWidget):
                 painter.setPen(QColor("black" if sum(channels) / len(channels) > middle else "white"))
                 cell = QRectF(QPointF(*self.viewport.to_screen((x, y))), QSizeF(side, side))
                 painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, "\n".join(map(number_text, channels)))
+                painter.setPen(_GRID)
+                painter.drawRect(cell)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.viewport = replace(self.viewport, width=self.width(), height=self.height())
         if self.is_fitted:
             self.fit()
 
-    def event(self, event: QEvent) -> bool:
-        kind = event.type()
-        if kind == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._wants_key(event):
-            event.accept()  # Delete, for one, must take a shape here and not the node that the shape belongs to.
-            return True
-        if kind in (QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange):
-            self.redraw()
-        elif kind == QEvent.Type.Leave:
-            self._mouse = None
-            self.update()
-        return super().event(event)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Delete, for one, must take a shape here and not the node that the shape belongs to."""
+        is_mine = (
+            event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._wants_key(event)
+        )
+        if is_mine:
+            event.accept()
+        return is_mine
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._mouse = None
+        self.update()
 
     def _wants_key(self, event: QKeyEvent) -> bool:
         is_plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)

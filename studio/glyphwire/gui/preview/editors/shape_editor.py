@@ -61,6 +61,10 @@ class ShapeEditor(QObject):
         return None if self.active is None else self.items[self.active].field
 
     @property
+    def _is_placing_corners(self) -> bool:
+        return bool(self.tool and self.tool.gesture == Gesture.CORNERS and self._points)
+
+    @property
     def _pixel(self) -> float:
         return 1 / (self._view.viewport.scale * self.alignment.scale)
 
@@ -211,7 +215,7 @@ class ShapeEditor(QObject):
         self.finished.emit()
 
     def double_click(self, at: Point) -> bool:
-        if self.tool and self.tool.gesture == Gesture.CORNERS and self._points:
+        if self._is_placing_corners:
             self._end_corners()
         elif not self.tool and handles.has_corners(self.shape):
             self.corner = None
@@ -270,7 +274,7 @@ class ShapeEditor(QObject):
             return lambda: self._nudge(_ARROWS[key][0] * step, _ARROWS[key][1] * step)
         if key in _BRUSH_KEYS and self.brush_radius:
             return lambda: self.set_brush_radius(self.brush_radius * _BRUSH_KEYS[key])
-        if key in (Key.Key_Return, Key.Key_Enter) and self._points:
+        if key in (Key.Key_Return, Key.Key_Enter) and self._is_placing_corners:
             return self._end_corners
         if key in (Key.Key_Delete, Key.Key_Backspace):
             return self._take_corner_back if self._points else self.delete
@@ -290,7 +294,9 @@ class ShapeEditor(QObject):
             self.reshape(handles.moved(self.shape, dx, dy), "Move")
 
     def _take_corner_back(self) -> None:
-        self._points = self._points[:-2] + self._points[-1:] if len(self._points) > 2 else []
+        self._points = (
+            self._points[:-2] + self._points[-1:] if self._is_placing_corners and len(self._points) > 2 else []
+        )
         self._refresh()
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:

@@ -33,7 +33,10 @@ def record(session: Session, samples: Sequence[Sample], trials: Mapping[str, Tri
         rows = trials[sample.file].rows if sample.file in trials else []
         if rows and all(row.status != Status.ERROR and row.outputs == rows[0].outputs for row in rows):
             wanted, outputs = sample.expected or usual, rows[0].outputs
-            recorded[sample.file] = {name: outputs[name] for name in outputs if name in wanted} or dict(outputs)
+            names = [name for name in outputs if name in wanted] or outputs
+            recorded[sample.file] = {
+                name: _with_play(outputs[name], (sample.expected or {}).get(name)) for name in names
+            }
     if not session.project.graphs[MAIN].outputs:
         session.message.emit("There is nothing to record: make a port an output of the project first.")
         return
@@ -41,6 +44,12 @@ def record(session: Session, samples: Sequence[Sample], trials: Mapping[str, Tri
     left_out = len(samples) - len(recorded)
     note = f" Left out: {left_out:,} with an error, or with pages that differ." * bool(left_out)
     session.message.emit(f"Recorded the outputs of {counted(len(recorded), 'sample')}.{note}")
+
+
+def _with_play(found: Any, earlier: Any) -> Any:
+    """A number keeps the play that it was given."""
+    has_play = type(found) in (int, float) and isinstance(earlier, dict) and "within" in earlier
+    return {**earlier, "about": found} if has_play else found
 
 
 class ExpectedDialog(QDialog):
@@ -69,7 +78,7 @@ class ExpectedDialog(QDialog):
             for place, widget in enumerate((tick, field, now)):
                 grid.addWidget(widget, line, place)
             self.rows[name] = tick, field
-        self.fault = label(role="error", wrap=True)
+        self.fault = StatusLine(role="error")
         hint = 'Texts are typed as they are, other values as JSON. A number may be {"about": 3, "within": 0.1}.'
         note = label(hint if self.rows else "The project has no outputs yet.", "muted", wrap=True)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
@@ -99,7 +108,7 @@ class ExpectedDialog(QDialog):
                     json.dumps(expected[name], allow_nan=False)
                 except (ValueError, RecursionError):
                     set_role(field, "error")
-                    self.fault.setText(f'{name}: this is not JSON, such as 12, 2.5, true, "text" or [1, 2].')
+                    self.fault.say(f'{name}: this is not JSON, such as 12, 2.5, true, "text" or [1, 2].', "error")
                     return
         set_expected(self._session, {self._sample.file: expected}, "Change Expected Outputs")
         super().accept()

@@ -63,7 +63,9 @@ class FontDraft(QObject):
     def add(self, samples: Sequence[CharacterSample]) -> None:
         """A line that is typed again replaces itself: a copy among the held-out samples would flatter the test."""
         added = {sample.region.runs.tobytes() for sample in samples}
-        self._change((*(old for old in self.samples if old.region.runs.tobytes() not in added), *samples))
+        is_repeated = added <= {old.region.runs.tobytes() for old in self.samples}
+        kept = (old for old in self.samples if not (is_repeated and old.region.runs.tobytes() in added))
+        self._change((*kept, *samples))
 
     def relabel(self, chosen: Sequence[CharacterSample], character: str) -> None:
         if ids := {id(sample) for sample in chosen if sample.character != character}:
