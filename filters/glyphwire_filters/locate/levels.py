@@ -18,7 +18,7 @@ Array: TypeAlias = npt.NDArray[Any]
 Scorer: TypeAlias = Callable[[int, Array], None]
 """Writes the score of every place of a picture, for the pose of this index, into an array."""
 
-_PRECISION = 0.3, 0.01  # A fit ends at a step of this many pixels: on the way down, and at the last level.
+_PRECISION = 0.3, 0.025  # A fit ends at a step of this many pixels: on the way down, and at the last level.
 _DIRECTIONS = 16
 _FINE_DIRECTIONS = 64
 

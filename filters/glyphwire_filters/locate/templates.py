@@ -180,7 +180,7 @@ def edge_pixels(model: EdgeModel, alignments: Sequence[CoordinateSystem], image:
     taught = model.levels[0].points[:, :2] + model.box.to_rectangle().centre
     points = np.concatenate([np.empty((0, 2)), *(alignment.to_picture(taught) for alignment in alignments)])
     x, y = points[((points >= 0) & (points < (width, height))).all(1)].astype(np.int64).T
-    places = np.unique(y * (width + 1) + x)  # The spare column keeps a run from passing into the next row.
+    places = np.sort(y * (width + 1) + x)  # The spare column keeps a run from passing into the next row.
     firsts, lasts = places[np.diff(places, prepend=-2) > 1], places[np.diff(places, append=2**62) > 1]
     rows, starts = np.divmod(firsts, width + 1)
     return Region(np.column_stack((rows, starts, starts + lasts - firsts + 1)).astype(np.int32), width, height)

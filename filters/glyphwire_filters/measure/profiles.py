@@ -61,7 +61,7 @@ def sample_picture(image: Image, points: Points) -> npt.NDArray[np.floating]:
     return upper + (lower - upper) * down
 
 
-def sample_positions(length: float, lines: int, smoothing: float, parameter: str) -> npt.NDArray[np.float64]:
+def sample_positions(length: float, lines: int, smoothing: float, parameter: str) -> npt.NDArray[Any]:
     """Where to sample along a scan: a little past both ends, so that an edge at an end is measured like any other."""
     spare = _reach(smoothing) + 1
     if not (length / STEP + 2 * spare) * lines <= _MOST_SAMPLES:
