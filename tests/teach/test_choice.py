@@ -53,9 +53,14 @@ def test_a_taught_reader_that_errs_more_is_never_chosen():
 )
 def test_the_quickest_reader_that_is_as_accurate_is_kept(right, wrong, name):
     classic, best = Trial("classic", attempts(right, wrong)), deep("deep", [1.0] * 10)
-    both = choice.cascade(classic, best, 0.03)
+    both = choice.cascade(classic, best, 0.03, is_reliable=True)
     chosen = choice.quickest_of_best([classic, *filter(None, [both]), best], 0.03)
     assert ("both" if chosen is both else chosen.name) == name
+
+
+def test_a_font_that_is_not_reliable_keeps_only_its_surest_lines():
+    classic, best = Trial("classic", attempts([0.99] * 6 + [0.7] * 4)), deep("deep", [1.0] * 10)
+    assert [choice.cascade(classic, best, 0.03, reliable).handover for reliable in (True, False)] == [0.5, 0.98]
 
 
 @pytest.mark.parametrize("seed", range(5))

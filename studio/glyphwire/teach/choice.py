@@ -10,6 +10,7 @@ USUAL_WRONG_ACCEPTS = 0.03
 # The most doubt, 1 - score, that is accepted at the usual share. A font's scores also say how familiar a glyph looks,
 # so they run lower than a network's.
 _DEEP_DOUBT, _CLASSIC_DOUBT = 0.1, 0.5
+_UNRELIABLE_DOUBT = 0.02
 _LEAST_CLASSIC_SHARE = 0.5  # A classic reader that hands most lines on only adds to the time.
 _CLEAR_GAIN = 0.85
 _NEARLY_AS_MANY = 0.85  # Of the lines that the best reader accepts.
@@ -43,9 +44,13 @@ def accepted_share(trial: Trial, max_wrong_accepts: float) -> float:
     return sum(attempt.is_kept or attempt.score >= threshold for attempt in trial.attempts) / len(trial.attempts)
 
 
-def cascade(classic: Trial, deep: Trial, max_wrong_accepts: float) -> Trial | None:
-    """Classic first, and deep for every line that scores no more than the classic reader's surest mistake."""
-    handover = least_score(classic.attempts, 0, _floor(_CLASSIC_DOUBT, max_wrong_accepts))
+def cascade(classic: Trial, deep: Trial, max_wrong_accepts: float, is_reliable: bool) -> Trial | None:
+    """Classic first, and deep for every line that scores no more than the classic reader's surest mistake.
+
+    A few dozen lines cannot show how sure a font's mistakes get, so one that is not reliable keeps only its surest.
+    """
+    doubt = _CLASSIC_DOUBT if is_reliable else _UNRELIABLE_DOUBT
+    handover = least_score(classic.attempts, 0, _floor(doubt, max_wrong_accepts))
     attempts = [
         first._replace(is_kept=True) if first.score >= handover else second
         for first, second in zip(classic.attempts, deep.attempts, strict=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from glyphwire.teach.examples import Example
+from glyphwire.teach.examples import Example, closed_alphabet
 from glyphwire.teach.readers import ClassicReader
 from glyphwire_filters.learning.tables import Progress
 from glyphwire_filters.ocr.alignment import AlignCharacterSamplesOutputs, align_character_samples
@@ -16,6 +16,7 @@ from glyphwire_filters.ocr.training import train_model
 
 _TUNING_CHARACTERS, _TRAINING_CHARACTERS = 500, 5000
 _HOPELESS, _LEAST_AGREEMENT = 0.6, 0.85  # Before and after tuning.
+_RELIABLE_AGREEMENT = 0.96
 _MOST_CLASSES = 150
 _NO_SPACES = 10_000.0
 
@@ -36,13 +37,14 @@ def teach_classic(examples: Sequence[Example], seed: int, progress: Progress) ->
     segmentation = _tuned(_enough_for(_TUNING_CHARACTERS, examples), lambda share: progress(0.4 * share))
     if segmentation is None:
         return None
-    samples = _aligned(_enough_for(_TRAINING_CHARACTERS, examples), segmentation).character_samples
+    samples, agreement = _aligned(_enough_for(_TRAINING_CHARACTERS, examples), segmentation)
     if not 2 <= len({sample.character for sample in samples} - {NO_CHARACTER}) <= _MOST_CLASSES:
         return None
     recipe = OcrRecipe(encoding=GlyphEncoding(CharacterFeatures(place_on_line=True)), seed=seed)
     font = train_model(samples, recipe, lambda share: progress(0.5 + 0.5 * share))
     has_spaces = any(" " in example.text for example in examples)
-    return ClassicReader(segmentation, font, None if has_spaces else _NO_SPACES)
+    is_reliable = agreement >= _RELIABLE_AGREEMENT and bool(closed_alphabet(examples))
+    return ClassicReader(segmentation, font, None if has_spaces else _NO_SPACES, is_reliable)
 
 
 def _tuned(examples: Sequence[Example], progress: Progress) -> SegmentationModel | None:

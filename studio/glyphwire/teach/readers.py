@@ -22,6 +22,7 @@ class ClassicReader:
     segmentation: SegmentationModel
     font: OcrModel
     min_space_width: float | None
+    is_reliable: bool = False  # The examples showed every character, and each always looks much the same.
 
     def read(self, line: Image) -> ReadingOutputs:
         characters = extract_text(line, segmentation_model=self.segmentation).characters

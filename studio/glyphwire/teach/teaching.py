@@ -110,14 +110,16 @@ class _Search:
         deep = self._try("untaught deep reader", DeepReader(None, survey.some_were_turned), 0.07)
         # A font would take a line that is upside down for other characters.
         classic = None if survey.some_were_turned else self._classic()
-        # Alone, a font can only refuse a character that the examples lack.
-        alone = [classic] if classic and closed_alphabet(self.learning) else []
-        if not (alone and choice.cannot_be_bettered(alone[0], self.max_wrong_accepts)):
+        is_reliable = bool(classic and classic.classic and classic.classic.is_reliable)
+        if not (classic and is_reliable and choice.cannot_be_bettered(classic, self.max_wrong_accepts)):
             adapted, *tuned = self._taught_deep(survey, texts)
             deep = choice.best_deep(choice.best_deep(deep, [adapted]), tuned)
-        both = classic and choice.cascade(classic, deep, self.max_wrong_accepts)
+        if classic is None:
+            return deep
+        both = choice.cascade(classic, deep, self.max_wrong_accepts, is_reliable)
         self.trials += [both] if both else []
-        return choice.quickest_of_best([*alone, *filter(None, [both]), deep], self.max_wrong_accepts)
+        alone = classic if is_reliable or classic.errors < deep.errors else None
+        return choice.quickest_of_best([trial for trial in (alone, both, deep) if trial], self.max_wrong_accepts)
 
     def suspects(self, chosen: Trial) -> list[Suspect]:
         readers = [reader for reader in dict.fromkeys((chosen.deep, chosen.classic, self.witness)) if reader]
