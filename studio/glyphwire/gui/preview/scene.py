@@ -35,6 +35,7 @@ class Scene:
     has_original: bool = False  # The value's picture was cropped or turned from another.
     subject: Stacked | None = None  # The value, or failing that the shapes that it was worked out from.
     others: list[Stacked] = field(default_factory=list)
+    is_drawn_on: bool = False
     remark: Remark | None = None  # Why there is no value.
 
 
@@ -73,7 +74,7 @@ def scene_of(
         return _overview(results, stacked)
     value = value_at(results, address)
     frames = frames_of(results, results.picture_address(address))
-    scene = Scene(value, frames[0].picture, frames[-1 if on_original else 0], len(frames) > 1)
+    scene = Scene(value, frames[0].picture, frames[-1 if on_original else 0], len(frames) > 1, is_drawn_on=editing)
     if editing and not on_original and (before := picture_before(results, address.node)):
         given = frames_of(results, before)[0]
         same = next((frame for frame in frames if frame.origin == given.origin), given)

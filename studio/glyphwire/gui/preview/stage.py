@@ -52,7 +52,8 @@ class Stage(QSplitter):
         self.arrange()
 
     def arrange(self) -> None:
-        has_picture = bool(self.view.layers) or (self.view.picture is not None and not is_numeric(self.scene.value))
+        is_only_a_plot = is_numeric(self.scene.value) and not self.scene.is_drawn_on
+        has_picture = bool(self.view.layers) or (self.view.picture is not None and not is_only_a_plot)
         has_details = bool(self.details.parts) and (self.shows_details or not has_picture)
         # The cards of a line of text go under it, each near its character.
         is_wide = self.view.picture is not None and self.view.picture.width > 2 * self.view.picture.height

@@ -87,9 +87,7 @@ class InputEditor(QWidget):
         self.editor = ShapeEditor(self._view, kind)
         self.editor.edited.connect(self._store)
         self.editor.finished.connect(self._session.end_gesture)
-        covers_all = kind.is_mask and not kind.has_fields and self._port.allows_auto
-        when_empty = "← Pick a shape, then drag on the picture." + " Without a mask all of it counts." * covers_all
-        self.toolbar = DrawingToolbar(self.editor, self._view, self._title(self.address, inputs, kind), when_empty)
+        self.toolbar = DrawingToolbar(self.editor, self._view, self._title(self.address, inputs, kind))
         self._layout.addWidget(self.toolbar)
         if self._port.default is REQUIRED and not parameter_value(self._session, self.address):
             self.editor.take(self.editor.tools[0])

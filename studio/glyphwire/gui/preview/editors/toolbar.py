@@ -15,12 +15,13 @@ from glyphwire.gui.widgets import label, row
 
 _ROOM_FOR_NUMBERS = 380
 _ROOM_FOR_NAME = 80
+_HOW_TO_START = "← Pick a shape, then drag on the picture."
 
 
 class DrawingToolbar(QWidget):
-    def __init__(self, editor: ShapeEditor, view: PictureView, title: QWidget, when_empty: str) -> None:
+    def __init__(self, editor: ShapeEditor, view: PictureView, title: QWidget) -> None:
         super().__init__()
-        self._editor, self._view, self._when_empty = editor, view, when_empty
+        self._editor, self._view = editor, view
         select = tool_button(
             "pointer", "Select, move and resize (V). Arrow keys nudge.", partial(self._take, None), True
         )
@@ -83,4 +84,4 @@ class DrawingToolbar(QWidget):
             joins = " With Shift it joins the selected field." * bool(editor.field and tool.gesture != Gesture.STROKE)
             self.hint.say("Subtracting. " * editor.subtracts + tool.hint + joins * editor.kind.has_fields, "")
         else:
-            self.hint.say("Click a shape to change it, or add another." if editor.items else self._when_empty)
+            self.hint.say("Click a shape to change it, or add another." if editor.items else _HOW_TO_START)

@@ -52,7 +52,7 @@ def _through(kind: ShapeKind) -> Callable[[Sequence[Point]], MaskShape]:
 
 
 _ACROSS = "Drag from corner to corner."
-_CORNERS = "Click each corner; double-click or Enter ends it, Backspace takes one back."
+_CORNERS = "Click each corner; double-click or Enter ends it."
 _POINT = Tool("Point", "point", "R", "Click on the picture.", Gesture.CLICK, lambda points: points[-1])
 _SEGMENT = Tool("Segment", "segment", "R", "Drag from start to end.", Gesture.DRAG, Segment._make, follows_line=True)
 _CIRCLE = Tool("Circle", "circle", "E", "Drag from the centre to the rim.", Gesture.DRAG, _circle)
