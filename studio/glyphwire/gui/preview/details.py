@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
 
 from glyphwire.gui.preview.figures import element_of, first_of, is_array, is_picture
+from glyphwire.gui.preview.grid import TableGrid, as_one_table
 from glyphwire.gui.preview.pixels import Picture
 from glyphwire.gui.preview.plot import Plot
 from glyphwire.gui.preview.reading import ReadingView
@@ -33,7 +34,7 @@ class Details(QSplitter):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
-        self.crop, self.plot, self.table = PictureView(), Plot(), ValueTable()
+        self.crop, self.plot, self.table, self.grid = PictureView(), Plot(), ValueTable(), TableGrid()
         self.reading, self.headline, self.text = ReadingView(), Placeholder(), QPlainTextEdit(readOnly=True)
         self.parts: list[QWidget] = []  # Those in use.
         self._scene = Scene()
@@ -41,11 +42,12 @@ class Details(QSplitter):
             self.addWidget(part)
             part.hide()
         self.table.picked.connect(self.picked)
+        self.grid.picked.connect(self.picked)
         self.plot.picked.connect(lambda index: self.picked.emit(frozenset({index})))
         self.reading.picked.connect(self._pick_characters)
 
     def _all_parts(self) -> tuple[QWidget, ...]:
-        return self.crop, self.plot, self.table, self.reading, self.headline, self.text
+        return self.crop, self.plot, self.table, self.grid, self.reading, self.headline, self.text
 
     def show_scene(self, scene: Scene, type_name: str) -> None:
         self._scene, value = scene, scene.value
@@ -57,7 +59,10 @@ class Details(QSplitter):
             parts.append(self.plot)
         if isinstance(first_of(value), Reading) and not is_array(element_of(value, 0)):
             parts.append(self.reading)
-        if isinstance(value, str) and (len(value) > _LONGEST_HEADLINE or "\n" in value):
+        if table := as_one_table(value):
+            self.grid.show_table(table)
+            parts.append(self.grid)
+        elif isinstance(value, str) and (len(value) > _LONGEST_HEADLINE or "\n" in value):
             self.text.setPlainText(value)
             parts.append(self.text)
         elif (is_array(value) and len(value)) or isinstance(value, Mapping) or _is_structure(value):
@@ -81,6 +86,8 @@ class Details(QSplitter):
         value, first = self._scene.value, min(elements, default=0)
         if self.table in self.parts:
             self.table.select(elements if is_array(value) else frozenset())
+        if self.grid in self.parts:
+            self.grid.select(elements)
         self.plot.selected = elements
         self.plot.update()
         self.crop.show_picture(first_of(element_of(value, first)) if self.crop in self.parts else None)

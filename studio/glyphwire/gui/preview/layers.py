@@ -11,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from glyphwire.gui.preview.figures import Figure, carried, distance_to, element_of, encloses, first_of, is_array
+from glyphwire.gui.preview.grid import as_one_table
 from glyphwire.gui.preview.viewport import Viewport
 from glyphwire.gui.theme import translucent
 from glyphwire_filters.core.geometry import Point, Points
@@ -46,6 +47,8 @@ class Layer(ABC):
 
 def make_layer(value: Any, colour: int = 0, transforms: Sequence[Any] = ()) -> Layer | None:
     """A value's layer, carried back through the transforms in order. None if it has no place on a picture."""
+    if (table := as_one_table(value)) and not any(map(is_array, transforms)):
+        value = [cell.box for cell in table.cells]
     elements = value.characters if isinstance(value, Reading) else value if is_array(value) else [value]
     if not len(elements) or isinstance(elements[0], int | float | str):
         return None

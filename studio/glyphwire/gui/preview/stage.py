@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter
 from glyphwire.gui.preview.details import Details, is_numeric
 from glyphwire.gui.preview.figures import element_of, first_of, is_array, is_picture
 from glyphwire.gui.preview.frames import Stacked
+from glyphwire.gui.preview.grid import as_one_table
 from glyphwire.gui.preview.layers import Layer, make_layer
 from glyphwire.gui.preview.scene import Scene
 from glyphwire.gui.preview.view import REACH, PictureView
@@ -16,6 +17,8 @@ from glyphwire_filters.core.reading import Reading
 
 
 def _length(value: Any) -> int | None:
+    if table := as_one_table(value):
+        return len(table.cells)
     return len(value.characters) if isinstance(value, Reading) else len(value) if is_array(value) else None
 
 

@@ -16,6 +16,7 @@ from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.core.reading import Reading
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import fields_of
+from glyphwire_filters.tables.table import Table
 
 _DEPTHS = {"uint8": "8-bit", "uint16": "16-bit", "float32": "float"}
 _LONGEST_TEXT = 200
@@ -60,6 +61,8 @@ def value_text(value: Any) -> str:
         return counted(value.area, "pixel") if len(value.runs) else "empty region"
     if isinstance(value, Mask):
         return value.name or counted(len(value.shapes), "shape")
+    if isinstance(value, Table):
+        return "{} × {} table".format(*value.shape)
     if isinstance(value, Reading):
         return f"{value_text(value.text)} {percent(value.score)}{'' if value.accepted else ', refused'}"
     return _array_text(value) if is_array(value) else _structure_text(value)

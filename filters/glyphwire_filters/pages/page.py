@@ -1,0 +1,108 @@
+"""The Page value, and how it is made from lines and their readings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from statistics import fmean
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from glyphwire_filters.core import Box, FilterError, Hint, Image, MaybeNil, Range, Reading, Rectangle, Transform, filter
+from glyphwire_filters.pages.boxes import around, box_of, edges_of
+
+
+class PageWord(NamedTuple):
+    """`score` is that of the weakest character, here and in a line."""
+
+    text: str
+    box: Box
+    score: float
+    accepted: bool
+
+
+class PageLine(NamedTuple):
+    text: str
+    box: Box
+    score: float
+    accepted: bool
+    words: Sequence[PageWord]
+
+
+class PageBlock(NamedTuple):
+    box: Box
+    column: int
+    lines: Sequence[PageLine]
+
+
+@dataclass(frozen=True)
+class Page:
+    """Blocks, lines and words are in reading order."""
+
+    width: int
+    height: int
+    blocks: Sequence[PageBlock] = ()
+
+
+class _Found(NamedTuple):
+    block: int
+    column: int
+    place: Rectangle
+    words: list[PageWord]
+
+
+@filter("MakePage", keywords=("document", "words", "assemble", "readings", "layout"))
+def make_page(
+    image: Annotated[Image, "The picture that the boxes are to lie on."],
+    lines: Annotated[Sequence[Rectangle], "In reading order."],
+    readings: Annotated[Sequence[MaybeNil[Reading]], "One for each line, from any reader."],
+    block_numbers: Annotated[Sequence[int] | None, Hint.MAIN, "Auto: all lines are one block."] = None,
+    column_numbers: Annotated[Sequence[int] | None, Hint.MAIN, "Auto: all lines are one column."] = None,
+    transform: Annotated[Transform | None, Hint.MAIN, "The way back to inImage, if another picture was read."] = None,
+    min_mean_score: Annotated[float, Range(0, 1), "A line that scores less is no text, and is left out."] = 0.5,
+) -> Page:
+    """Join lines and their readings into a page of blocks, lines and words, each with its box."""
+    blocks, columns = ([0] * len(lines) if given is None else given for given in (block_numbers, column_numbers))
+    for name, given in (("readings", readings), ("block_numbers", blocks), ("column_numbers", columns)):
+        if len(given) != len(lines):
+            raise FilterError(f"there are {len(given)} of them for {len(lines)} lines", name)
+    height, width = image.shape[:2]
+    found = [
+        _Found(block, column, line, _words(reading, transform, (width, height)))
+        for block, column, line, reading in zip(blocks, columns, lines, readings, strict=True)
+        if reading and reading.characters and fmean(read.score for read in reading.characters) >= min_mean_score
+    ]
+    return Page(width, height, [_block(list(members)) for _, members in groupby(found, lambda line: line.block)])
+
+
+def _words(reading: Reading, transform: Transform | None, size: tuple[int, int]) -> list[PageWord]:
+    words, characters = [], iter(reading.characters)
+    for text in reading.text.split():
+        own = list(islice(characters, len(text))) or reading.characters[-1:]
+        corners = _around(read.box for read in own).to_rectangle().corners()
+        corners = (transform.to_source(corners) if transform else corners).clip(0, size)
+        box = box_of(np.concatenate((corners.min(axis=0), corners.max(axis=0))))
+        words.append(PageWord(text, box, min(read.score for read in own), all(read.accepted for read in own)))
+    return words
+
+
+def _block(found: list[_Found]) -> PageBlock:
+    """Texts that stand side by side, as the cells of a row do, become one line with tabs between them."""
+    rows = [found[:1]]
+    for before, after in zip(found, found[1:], strict=False):
+        if abs(after.place.centre.y - before.place.centre.y) > 0.4 * min(after.place.height, before.place.height):
+            rows.append([])
+        rows[-1].append(after)
+    lines = list(map(_line, rows))
+    return PageBlock(_around(line.box for line in lines), found[0].column, lines)
+
+
+def _line(parts: list[_Found]) -> PageLine:
+    words = [word for part in parts for word in part.words]
+    text = "\t".join(" ".join(word.text for word in part.words) for part in parts)
+    box = _around(word.box for word in words)
+    return PageLine(text, box, min(word.score for word in words), all(word.accepted for word in words), words)
+
+
+def _around(boxes: Iterable[Box]) -> Box:
+    return box_of(around(edges_of(boxes)))
