@@ -122,6 +122,19 @@ def test_a_line_whose_pieces_do_not_match_its_text_is_mended_before_it_is_taken(
     discard(editor)
 
 
+def test_labels_that_were_not_saved_come_back_after_a_crash(studio, tmp_path):
+    editor = font_editor(studio, tmp_path, [printed("KX")])
+    label_line(editor, "KX")
+    wait_for(editor.backup.path.exists)
+    regions = [sample.region for sample in editor.draft.samples]
+    editor.deleteLater()  # Without being closed.
+    wait_for(lambda: studio.findChild(FontEditor) is None)
+    editor = opened(studio, "read", FontEditor)
+    assert characters(editor) == "KX" and [sample.region for sample in editor.draft.samples] == regions
+    discard(editor)
+    assert not editor.backup.path.exists()
+
+
 def test_touching_characters_are_cut_to_fit_the_text_and_shown_before_they_are_taken(studio, tmp_path):
     editor = font_editor(studio, tmp_path, [printed("0808", pitch=19)])
     assert len(editor.collector.line.kept) < 4

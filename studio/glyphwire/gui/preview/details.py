@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QWidget
 
-from glyphwire.gui.preview.figures import element_of, first_of, is_array, is_picture
-from glyphwire.gui.preview.grid import TableGrid, as_one_table
+from glyphwire.gui.preview.figures import as_one_table, element_of, first_of, is_array, is_picture
+from glyphwire.gui.preview.grid import TableGrid
 from glyphwire.gui.preview.pixels import Picture
 from glyphwire.gui.preview.plot import Plot
 from glyphwire.gui.preview.reading import ReadingView

@@ -21,6 +21,7 @@ from glyphwire_filters.core.mask import Mask, MaskShape, ShapeKind
 from glyphwire_filters.core.reading import ReadCharacter, Reading
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import fields_of
+from glyphwire_filters.tables.table import Table, TableCell
 
 _TURN = np.linspace(0, 2 * np.pi, 73)
 _UNIT_CIRCLE = np.column_stack((np.cos(_TURN), np.sin(_TURN)))
@@ -55,6 +56,19 @@ def first_of(value: Any) -> Any:
     while is_array(value):
         value = next((element for element in value if element is not None), None)
     return value
+
+
+def as_one_table(value: Any) -> Table | None:
+    """A table, or an array's tables under each other with an empty row between them. None for other values."""
+    if isinstance(value, Table):
+        return value
+    if not (is_array(value) and len(value) and all(isinstance(element, Table) for element in value)):
+        return None
+    cells, top = list[TableCell](), 0
+    for table in value:
+        cells += [cell._replace(row=cell.row + top) for cell in table.cells]
+        top += table.shape[0] + 1
+    return Table(cells)
 
 
 def is_picture(value: Any) -> bool:

@@ -6,25 +6,11 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QTableView
 
-from glyphwire.gui.preview.figures import is_array
-from glyphwire.gui.preview.reading import percent
+from glyphwire.gui.preview.summary import percent
 from glyphwire.gui.preview.widgets import NO_INDEX, Index
 from glyphwire.gui.theme import colours, translucent
 from glyphwire_filters.io.spreadsheet import inert_text
-from glyphwire_filters.tables.table import Table, TableCell
-
-
-def as_one_table(value: Any) -> Table | None:
-    """A table, or an array's tables under each other with an empty row between them. None for other values."""
-    if isinstance(value, Table):
-        return value
-    if not (is_array(value) and len(value) and all(isinstance(element, Table) for element in value)):
-        return None
-    cells, top = list[TableCell](), 0
-    for table in value:
-        cells += [cell._replace(row=cell.row + top) for cell in table.cells]
-        top += table.shape[0] + 1
-    return Table(cells)
+from glyphwire_filters.tables.table import Table
 
 
 class _Cells(QAbstractTableModel):
@@ -58,7 +44,7 @@ class _Cells(QAbstractTableModel):
 
 
 class TableGrid(QTableView):
-    picked = Signal(object)  # The positions in the table's cells, a frozenset, that the user selected.
+    picked = Signal(frozenset)  # The positions in the table's cells that the user selected.
 
     def __init__(self) -> None:
         super().__init__(tabKeyNavigation=False)

@@ -10,8 +10,16 @@ import numpy.typing as npt
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
-from glyphwire.gui.preview.figures import Figure, carried, distance_to, element_of, encloses, first_of, is_array
-from glyphwire.gui.preview.grid import as_one_table
+from glyphwire.gui.preview.figures import (
+    Figure,
+    as_one_table,
+    carried,
+    distance_to,
+    element_of,
+    encloses,
+    first_of,
+    is_array,
+)
 from glyphwire.gui.preview.viewport import Viewport
 from glyphwire.gui.theme import translucent
 from glyphwire_filters.core.geometry import Point, Points

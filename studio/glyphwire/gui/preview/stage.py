@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from glyphwire.gui.preview.details import Details, is_numeric
-from glyphwire.gui.preview.figures import element_of, first_of, is_array, is_picture
+from glyphwire.gui.preview.figures import as_one_table, element_of, first_of, is_array, is_picture
 from glyphwire.gui.preview.frames import Stacked
-from glyphwire.gui.preview.grid import as_one_table
 from glyphwire.gui.preview.layers import Layer, make_layer
 from glyphwire.gui.preview.scene import Scene
 from glyphwire.gui.preview.view import REACH, PictureView

@@ -65,15 +65,15 @@ class FontDraft(QObject):
         added = {sample.region.runs.tobytes() for sample in samples}
         is_repeated = added <= {old.region.runs.tobytes() for old in self.samples}
         kept = (old for old in self.samples if not (is_repeated and old.region.runs.tobytes() in added))
-        self._change((*kept, *samples))
+        self.change((*kept, *samples))
 
     def relabel(self, chosen: Sequence[CharacterSample], character: str) -> None:
         if ids := {id(sample) for sample in chosen if sample.character != character}:
-            self._change(tuple(replace(one, character=character) if id(one) in ids else one for one in self.samples))
+            self.change(tuple(replace(one, character=character) if id(one) in ids else one for one in self.samples))
 
     def delete(self, chosen: Sequence[CharacterSample]) -> None:
         if ids := set(map(id, chosen)):
-            self._change(tuple(sample for sample in self.samples if id(sample) not in ids))
+            self.change(tuple(sample for sample in self.samples if id(sample) not in ids))
 
     def undo(self) -> None:
         self._move(self._earlier, self._later)
@@ -95,7 +95,7 @@ class FontDraft(QObject):
         self.worker.stop()
         self.changed.emit()
 
-    def _change(self, samples: Samples) -> None:
+    def change(self, samples: Samples) -> None:
         self._later = [samples]
         self.redo()
 

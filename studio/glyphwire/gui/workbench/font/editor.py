@@ -9,6 +9,7 @@ from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.widgets import StatusLine, bar
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import ask, column, row, set_role, tell
+from glyphwire.gui.workbench.font.backup import SampleBackup
 from glyphwire.gui.workbench.font.browser import SampleBrowser
 from glyphwire.gui.workbench.font.collector import Collector
 from glyphwire.gui.workbench.font.draft import FontDraft
@@ -45,7 +46,10 @@ class FontEditor(NodeDialog):
         self.draft.progressed.connect(self._show_progress)
         self.draft.failed.connect(self._show_fault)
         self._refresh()
-        if fault:
+        self.backup = SampleBackup(self.draft, f"{session.path} {session.place} {node}")
+        if self.backup.restore():
+            self.status.say("The samples that were not saved last time are back. Ctrl+Z drops them.", "warning")
+        elif fault:
             self.status.say(fault, "warning")
         self.collector.text.setFocus()
 
@@ -145,4 +149,5 @@ class FontEditor(NodeDialog):
 
     def done(self, result: int) -> None:
         self.draft.worker.close()
+        self.backup.discard()
         super().done(result)
