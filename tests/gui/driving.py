@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QFileDialog, QLineEdit
 
 from glyphwire.project.model import Address
 
@@ -82,11 +82,10 @@ def answering(*answers):
                 dialog.reject()
             elif buttons:
                 buttons[0].click()
-            elif hasattr(dialog, "setTextValue"):
-                dialog.setTextValue(text)
-                dialog.accept()
             else:
                 field = dialog.findChild(QLineEdit, "fileNameEdit") or dialog.findChild(QLineEdit)
+                for view in dialog.findChildren(QAbstractItemView):
+                    view.clearSelection()
                 field.setText(text)
                 dialog.accept() if isinstance(dialog, QFileDialog) else QTest.keyClick(field, Qt.Key.Key_Return)
 

@@ -109,6 +109,7 @@ def test_selected_nodes_move_together_in_one_step(hand):
 
 def test_copy_and_paste_keep_the_wires_between_the_nodes(hand):
     hand.drag(hand.at("bright") - QPoint(0, 30), hand.at("blobs") + QPoint(0, 20))
+    assert not hand.view.selected_pipes()
     press(hand.studio, "Ctrl+C")
     press(hand.studio, "Ctrl+V")
     assert hand.session.body.wires["blobs_2.inRegion"] == "bright_2.outRegion"

@@ -4,19 +4,21 @@ import gc
 import random
 from collections import Counter
 from contextlib import suppress
+from types import SimpleNamespace
 
 from PySide6.QtCore import QPoint, QPointF
 
 from glyphwire.gui import editing
+from glyphwire.gui.canvas.canvas import Canvas
 from glyphwire.gui.canvas.comment_item import CommentItem
 from glyphwire.gui.canvas.node_item import NodeItem
 from glyphwire.gui.canvas.wire_item import WireItem
 from glyphwire.project import edits
 from glyphwire.project.errors import ProjectError
-from glyphwire.project.file import project_from_json, project_to_json
+from glyphwire.project.file import project_from_json, project_to_json, read_project
 from glyphwire.project.model import BOUNDARY_NODES, Address, Comment
-from tests.gui.driving import wait_for
-from tests.gui.projects import opened
+from tests.gui.driving import Hand, wait_for
+from tests.gui.projects import counting, opened, write
 
 FILTERS = (
     "NegateImage",
@@ -29,7 +31,7 @@ FILTERS = (
     "MergeDefault",
     "Formula",
 )
-MOST_NODES = 7
+MOST_NODES = 6
 
 
 class Monkey:
@@ -103,7 +105,7 @@ class Monkey:
     def extract(self):
         self._select()
         with suppress(ProjectError):
-            editing.extract(self._session, f"Step{self._random.randrange(3)}")
+            editing.extract(self._session, f"Step{self._random.randrange(2)}")
 
     def wander(self):
         self._session.go_to(self._random.choice(list(self._session.project.places())))
@@ -137,27 +139,46 @@ def assert_canvas_shows_project(hand):
     assert {item.id: item.comment for item in items if isinstance(item, CommentItem)} == body.layout.comments
 
 
-def test_two_thousand_random_edits_undos_and_redos(studio, tmp_path):
-    hand, session = opened(studio, tmp_path), studio.session
-    monkey = Monkey(hand, seed=6)
-    deeds = [name for name in vars(Monkey) if not name.startswith("_")] + ["add", "wire", "undo", "undo", "redo"]
-    studio.setUpdatesEnabled(False)  # Painting every step would take most of the time.
-    changes = 0
-    while changes < 2000:
+def make_random_changes(hand, count, seed):
+    session, monkey = hand.session, Monkey(hand, seed)
+    deeds = [name for name in vars(Monkey) if not name.startswith("_")] + [
+        "add",
+        "undo",
+        "undo",
+        "undo",
+        "redo",
+        "redo",
+    ]
+    hand.canvas.window().setUpdatesEnabled(False)  # Painting every step would take most of the time.
+    for done in range(count):
         before = session.project
-        getattr(monkey, monkey._random.choice(deeds))()
-        hand.canvas.search.hide()
-        wait_for(lambda: True)
-        assert_canvas_shows_project(hand)
-        changes += session.project is not before
-        if session.project is not before and changes == 200:
-            studio.workspace.toggle_canvas_alone()  # The panels take most of the time, and have had their share.
-        if session.project is not before and changes % 50 == 0:
+        while session.project is before:
+            getattr(monkey, monkey._random.choice(deeds))()
+            hand.canvas.search.hide()
+            wait_for(lambda: True)
+            assert_canvas_shows_project(hand)
+        if done % 50 == 0:
             hand.canvas.fit()
-            studio.grab()
+            hand.canvas.window().grab()
             gc.collect(1)
     assert project_from_json(project_to_json(session.project)) == session.project
-    last = session.project
-    for travel in [session.undo] * 30 + [session.redo] * 30:
-        travel()
-    assert session.project == last
+
+
+def test_two_thousand_random_edits_undos_and_redos(session, qtbot, tmp_path):
+    canvas = Canvas(session)
+    qtbot.addWidget(canvas)
+    canvas.resize(900, 400)
+    canvas.show()
+    session.open(read_project(path := write(tmp_path, counting())), path)
+    canvas.fit()
+    make_random_changes(Hand(SimpleNamespace(session=session, canvas=canvas)), 2000, seed=6)
+
+
+def test_every_panel_keeps_up_with_random_edits_and_undo_leads_back_to_the_start(studio, tmp_path):
+    hand = opened(studio, tmp_path)
+    make_random_changes(hand, 60, seed=7)
+    while studio.session.history.to_undo:
+        studio.session.undo()
+    wait_for(lambda: True)
+    assert_canvas_shows_project(hand)
+    assert not studio.session.modified

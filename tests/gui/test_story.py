@@ -75,6 +75,7 @@ def test_every_example_opens_from_the_start_page_and_gives_its_recorded_results(
         click(cards.viewport(), cards.visualItemRect(cards.item(row)).center())
         assert session.path.is_relative_to(tmp_path)
         settle(session)
+        assert not session.results.not_run, (session.title, session.results.errors)
         outputs = {
             name: to_json(value(session, f"{OUTPUTS}.{name}")) for name in session.project.graphs["Main"].outputs
         }

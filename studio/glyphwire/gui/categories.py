@@ -29,8 +29,6 @@ STYLES = {  # In the toolbox's order, which follows a picture through a project.
     "chinese": Style("ocr", 14),
     "pages": Style("file", 14),
     "tables": Style("table", 14),
-    "tables": Style("table", 14),
-    "pages": Style("text", 14),
     "codes": Style("barcode", 14),
     "learning": Style("learning", 340),
     "text": Style("text", 305),

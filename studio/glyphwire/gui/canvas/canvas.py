@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QTimer, Signal
 from PySide6.QtGui import QCursor, QShowEvent
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QInputDialog, QWidget
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QWidget
 
 from glyphwire.gui import editing
 from glyphwire.gui.canvas.breadcrumbs import Breadcrumbs
@@ -15,7 +15,7 @@ from glyphwire.gui.canvas.mirror import Mirror, extent_of
 from glyphwire.gui.canvas.node_item import HEADER, NARROWEST, NodeItem, Socket
 from glyphwire.gui.canvas.notice import Notice
 from glyphwire.gui.canvas.placing import Placing, framing
-from glyphwire.gui.canvas.tooltips import describe
+from glyphwire.gui.canvas.tooltips import Tooltips
 from glyphwire.gui.canvas.view import OPTIONAL, GraphView, WireEnd
 from glyphwire.gui.canvas.wire_item import WireItem
 from glyphwire.gui.ports import fitting_filters
@@ -23,7 +23,7 @@ from glyphwire.gui.session import Session
 from glyphwire.gui.theme import theme
 from glyphwire.gui.toolbox.popup import SearchPopup
 from glyphwire.gui.toolbox.search import rarity
-from glyphwire.gui.widgets import column
+from glyphwire.gui.widgets import ask_for_text, column
 from glyphwire.project import edits
 from glyphwire.project.model import Address, Comment, Place, Project
 from glyphwire.project.names import unused_name
@@ -41,7 +41,8 @@ class Canvas(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.view = GraphView(partial(editing.refusal, session), partial(describe, session))
+        self.view = GraphView(partial(editing.refusal, session))
+        self.view.viewport().installEventFilter(Tooltips(session, self.view))
         self.mirror = Mirror(session, self.view)
         self.placing = Placing(session, self.mirror)
         self.breadcrumbs = Breadcrumbs(session)
@@ -187,10 +188,13 @@ class Canvas(QWidget):
         self._edit_comment(name, framing(area, ""))
 
     def _edit_comment(self, name: str, comment: Comment) -> None:
-        text, accepted = QInputDialog.getMultiLineText(self, "Comment", "What this part does:", comment.text)
-        if accepted:
-            comment = replace(comment, text=text)
-            self._session.apply(edits.set_comment(self._session.project, self._session.place, name, comment), "Comment")
+        def write(text: str) -> None:
+            session = self._session
+            session.apply(
+                edits.set_comment(session.project, session.place, name, replace(comment, text=text)), "Comment"
+            )
+
+        ask_for_text(self, "Comment", "What this part does:", comment.text, write)
 
     def arrange(self) -> None:
         self.update_now()

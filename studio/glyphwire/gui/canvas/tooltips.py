@@ -1,8 +1,11 @@
 """What the canvas says of the item under the pointer."""
 
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QGraphicsItem, QToolTip
 
 from glyphwire.gui.canvas.node_item import NodeItem, Socket
+from glyphwire.gui.canvas.view import GraphView
 from glyphwire.gui.canvas.wire_item import WireItem
 from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.reports import node_problems
@@ -10,6 +13,19 @@ from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import tip
 from glyphwire.project.model import Address
 from glyphwire_filters.core.types import Conditional
+
+
+class Tooltips(QObject):
+    def __init__(self, session: Session, view: GraphView) -> None:
+        super().__init__(view)
+        self._session, self._view = session, view
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return False
+        item = self._view.item_at(self._view.mapToScene(event.pos()), QGraphicsItem)
+        QToolTip.showText(event.globalPos(), describe(self._session, item) if item else "", self._view)
+        return True
 
 
 def describe(session: Session, item: QGraphicsItem) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QDragLeaveEvent, QDragMoveEvent, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsSceneMouseEvent, QToolTip
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsSceneMouseEvent
 
 from glyphwire.gui.canvas.comment_item import CommentItem
 from glyphwire.gui.canvas.node_item import NodeItem, Socket
@@ -44,11 +44,9 @@ class GraphView(Viewport):
     double_clicked = Signal(OPTIONAL, QPointF)  # The item, or None.
     hint = Signal(str)  # Why the wire in hand would be refused here; empty when it would not.
 
-    def __init__(
-        self, refusal: Callable[[Address, Address], str | None], describe: Callable[[QGraphicsItem], str]
-    ) -> None:
+    def __init__(self, refusal: Callable[[Address, Address], str | None]) -> None:
         super().__init__()
-        self._refusal, self._describe = refusal, describe
+        self._refusal = refusal
         self.scene().removeItem(self._LIVE_PIPE)
         self._LIVE_PIPE = LooseWire()
         self.scene().addItem(self._LIVE_PIPE)
@@ -88,6 +86,9 @@ class GraphView(Viewport):
         position = event.position().toPoint()
         if self._pressed is None:
             super().mouseMoveEvent(event)
+            if self._rubber_band.isVisible() and self.selected_nodes():
+                for wire in self.selected_pipes():  # Delete would take wires that only pass by.
+                    wire.setSelected(False)
             self._mark_wire(self._wire_under_dragged_node(self.mapToScene(position)))
             return
         if not self._end and (position - self._origin_pos).manhattanLength() >= QApplication.startDragDistance() / 2:
@@ -212,13 +213,6 @@ class GraphView(Viewport):
         event.acceptProposedAction()
         self.setFocus()
         self.filter_dropped.emit(name, position, wire and wire.look.target)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if not isinstance(event, QHelpEvent):
-            return super().viewportEvent(event)
-        items = self._items_near(self.mapToScene(event.pos()))
-        QToolTip.showText(event.globalPos(), self._describe(items[0]) if items else "", self)
-        return True
 
 
 def _may_join(one: Socket, other: Socket) -> bool:
