@@ -48,7 +48,8 @@ def with_wire(session: Session, project: Project, source: Address, target: Addre
         return terminals.make_output(project, session.place, source)[0]
     checked = session.checked if project is session.project else check_project(project, session.catalog)
     if reason := wire_refusal(checked, session.place, source, target):
-        raise ProjectError(reason)
+        advice = ". Drop the wire on the empty canvas to find a filter to go between." * ("wire carries" in reason)
+        raise ProjectError(reason + advice)
     return edits.connect(project, session.place, source, target)
 
 

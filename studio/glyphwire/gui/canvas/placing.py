@@ -30,9 +30,8 @@ class Placing:
 
     def add_to_wire_end(self, at: QPointF, end: WireEnd, spec: NodeSpec) -> None:
         session = self._session
-        project, node = self._with_node(
-            spec, (at.x() - (NARROWEST + GAP) * (not end.is_output), at.y() - HEADER - ROW / 2)
-        )
+        corner = at - QPointF((NARROWEST + GAP) * (not end.is_output), HEADER + ROW / 2)
+        project, node = self._with_node(spec, self.free_spot(corner))
         try:
             project = editing.with_wire_to_node(session, project, end.address, end.is_output, node)
         except ProjectError as error:

@@ -5,6 +5,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from PySide6.QtGui import QTextDocumentFragment
+
 from glyphwire.gui.settings import examples_folder
 from glyphwire.project.file import SUFFIX, read_project
 from glyphwire_filters.core import shipped
@@ -38,7 +40,7 @@ def _example(file: Path) -> Example:
     readme, samples = file.with_name("README.md"), read_project(file).samples
     paragraphs = readme.read_text(encoding="utf-8").split("\n\n") if readme.exists() else []
     first = next((" ".join(text.split()) for text in paragraphs if not text.startswith("#")), "")
-    summary = re.split(r"(?<=\.) ", first.replace("`", ""))[0]
+    summary = re.split(r"(?<=\.) ", QTextDocumentFragment.fromMarkdown(first).toPlainText())[0]
     return Example(
         file, file.stem.replace("_", " ").capitalize(), summary, file.parent / samples[0].file if samples else None
     )

@@ -31,7 +31,7 @@ class Form(QWidget):
     def add_value(self, name: str, head: QWidget, body: QWidget | None = None, hint: str = "") -> ShortenedLabel:
         """Gives the name's label. `hint` is a tooltip."""
         title = ShortenedLabel(name)
-        title.setFixedWidth(self._name_width)
+        title.setMinimumWidth(self._name_width)  # A longer name takes what room its value leaves.
         title.setToolTip(hint)
         head.setAccessibleName(name)
         self.add(row(title, head, stretch=head))
