@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
+from glyphwire.engine.batch import VERDICT_OUTPUT
 from glyphwire.gui.macro_commands import KIND_HELP, ask_for_case, rename_graph
 from glyphwire.gui.properties.editors import OptionalEditor, first_value, make_editor
 from glyphwire.gui.properties.fields import ChoiceBox, guarded, show_text
@@ -24,6 +25,7 @@ from glyphwire_filters.core.spec import Port
 from glyphwire_filters.core.types import Conditional, conditional
 from glyphwire_filters.core.values import can_be_written
 
+_VERDICT_HELP = f"To have pictures judged, name a Bool output “{VERDICT_OUTPUT}”: false or Nil fails the picture."
 _SECTIONS = {  # Title, what one is called, and what to say when there are none.
     Side.INPUTS: ("Inputs", "input", "Wire “new input” on the canvas to a port."),
     Side.OUTPUTS: ("Outputs", "output", "Wire a port to “new output” on the canvas."),
@@ -62,6 +64,8 @@ class GraphPage(Page):
                 self._add_terminal_rows(side, name, terminal)
             if not self._terminals(side):
                 self.add(label(when_empty, "muted", wrap=True))
+            if (self._name, side) == (MAIN, Side.OUTPUTS) and VERDICT_OUTPUT not in self._terminals(side):
+                self.add(label(_VERDICT_HELP, "muted", wrap=True))
 
     def _add_graph_rows(self) -> None:
         if self._name == MAIN:
