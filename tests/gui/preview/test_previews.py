@@ -172,6 +172,7 @@ def test_nil_errors_and_missing_wires_name_the_node_that_caused_them(studio, tmp
     nodes = {
         "parse": ("ParseInteger", {"inString": "none"}),
         "after_nil": "CopyObject",
+        "doubt": ("ParseInteger", {"inString": "4\ufffd"}),
         "wrong": ("ThresholdToRegion", {"inMinValue": 9, "inMaxValue": 1}),
         "after_error": "RegionArea",
         "unwired": "RegionArea",
@@ -181,6 +182,7 @@ def test_nil_errors_and_missing_wires_name_the_node_that_caused_them(studio, tmp
     open_project(studio, tmp_path, nodes, {**wires, "after_nil.inValue": "parse.outValue"})
     for node, told in (("after_nil", "Nil.  parse found nothing"), ("after_error", "Not run.  wrong.inMaxValue: ")):
         assert Pen(studio, node).pane.remark.text().startswith(told)
+    assert "refused" in Pen(studio, "doubt").pane.remark.text()
     assert "unwired.inRegion" in Pen(studio, "unwired").pane.remark.text()
 
 

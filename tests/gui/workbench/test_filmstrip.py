@@ -107,6 +107,13 @@ def test_the_right_answer_can_be_typed(studio, film, tmp_path):
     assert column(film, "Remark") == ["count: expected 4, got 3", "", ""]
 
 
+def test_without_expected_outputs_the_remark_tells_what_passed_says(studio, film, tmp_path):
+    nodes = {**NODES, "no": ("AllTrue", {"inConditions": [False]})}
+    open_project(studio, tmp_path, nodes, {**WIRES, "outputs.passed": "no.outResult"}, PICTURES[:1])
+    click(film.run)
+    assert column(film, "Status") + column(film, "Remark") == ["failed", "passed is false"]
+
+
 def test_only_run_all_runs_filters_with_effects(studio, film, tmp_path):
     nodes = {**NODES, "save": ("SaveImage", {"inFile": "copy.png"})}
     open_project(studio, tmp_path, nodes, {**WIRES, "save.inImage": "inputs.image"}, PICTURES[:1], [{"count": 3}])

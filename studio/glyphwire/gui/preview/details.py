@@ -70,7 +70,11 @@ class Details(QSplitter):
             parts.append(self.table)
         elif value is not None and not is_picture(value) and not isinstance(value, Region | Mask | Reading):
             text = value_text(value)
-            self.headline.say(text, type_name, title_role="title" if is_array(value) or len(text) > 18 else "display")
+            self.headline.say(
+                text,
+                type_name.removesuffix("?"),
+                title_role="title" if is_array(value) or len(text) > 18 else "display",
+            )
             parts.append(self.headline)
         if parts != self.parts:
             self.parts = parts

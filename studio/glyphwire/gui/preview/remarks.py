@@ -5,6 +5,7 @@ from typing import NamedTuple
 from glyphwire.engine.results import Results
 from glyphwire.gui.preview.frames import feeders, value_at
 from glyphwire.project.model import Address
+from glyphwire_filters.core.reading import REFUSED
 
 
 class Remark(NamedTuple):
@@ -33,6 +34,9 @@ def why_nothing(results: Results, address: Address) -> Remark:
         problem = checked.problems[0]
         return Remark("Not ready", f"{node}{f'.{problem.port}' if problem.port else ''}: {problem.cause}", "warning")
     if is_nil:
+        given = (value_at(results, source) for source in feeders(results, node))
+        if any(isinstance(text, str) and REFUSED in text for text in given):
+            return Remark("Nil", f"The text given to {node} has a character that the reader refused.", "warning")
         skipped = "" if node == address.node else ", so the nodes after it were skipped"
         return Remark("Nil", f"{node} found nothing{skipped}. That is no error.", "warning")
     if checked and checked.spec and checked.spec.has_effects:

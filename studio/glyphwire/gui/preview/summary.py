@@ -82,8 +82,10 @@ def _array_text(array: Any) -> str:
 
 def _structure_text(value: Any) -> str:
     names = fields_of(value.__class__)
+    if type(value).__str__ is not object.__str__:
+        return str(value)
     if not names:
-        return type(value).__name__ if type(value).__str__ is object.__str__ else str(value)
+        return type(value).__name__
     if isinstance(getattr(value, "text", None), str):
         return value_text(value.text)
     return f"({', '.join(value_text(getattr(value, name)) for name in names)})"

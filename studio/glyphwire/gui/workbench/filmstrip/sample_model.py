@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
-from glyphwire.engine.batch import Status
+from glyphwire.engine.batch import VERDICT_OUTPUT, Row, Status
 from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.preview.table import sort_key
 from glyphwire.gui.preview.widgets import NO_INDEX, Index
@@ -44,6 +44,15 @@ def output_text(data: Any) -> str:
 
 def name_of(sample: Sample) -> str:
     return sample.file.rpartition("/")[2]
+
+
+def _remark(sample: Sample, row: Row) -> str:
+    """What decided the status."""
+    if row.error or sample.expected:
+        return row.error or "As recorded"
+    if VERDICT_OUTPUT in row.outputs:
+        return f"{VERDICT_OUTPUT} is {output_text(row.outputs[VERDICT_OUTPUT])}"
+    return f"Not checked: nothing is recorded, and no output is named {VERDICT_OUTPUT}"
 
 
 class SampleModel(QAbstractTableModel):
@@ -106,7 +115,7 @@ class SampleModel(QAbstractTableModel):
         if place == len(self.outputs):
             return round(row.ms, 1)
         page = f"Page {row.page} of {len(trial.rows)}. " if len(trial.rows) > 1 else ""
-        return page + (row.error or ("As recorded" if sample.expected else "Nothing is recorded"))
+        return page + _remark(sample, row)
 
     def rowCount(self, parent: Index = NO_INDEX) -> int:
         return len(self.shown)
