@@ -58,6 +58,11 @@ def test_the_quickest_reader_that_is_as_accurate_is_kept(right, wrong, name):
     assert ("both" if chosen is both else chosen.name) == name
 
 
+def test_a_gain_that_chance_could_give_does_not_earn_a_change():
+    untaught = deep("untaught", [1.0] * 40, [0.5] * 3)
+    assert choice.best_deep(untaught, [deep("taught", [1.0] * 41, [0.5] * 2)]) is untaught
+
+
 def test_a_font_that_is_not_reliable_keeps_only_its_surest_lines():
     classic, best = Trial("classic", attempts([0.99] * 6 + [0.7] * 4)), deep("deep", [1.0] * 10)
     assert [choice.cascade(classic, best, 0.03, reliable).handover for reliable in (True, False)] == [0.5, 0.98]

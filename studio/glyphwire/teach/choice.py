@@ -12,7 +12,7 @@ USUAL_WRONG_ACCEPTS = 0.03
 _DEEP_DOUBT, _CLASSIC_DOUBT = 0.1, 0.5
 _UNRELIABLE_DOUBT = 0.02
 _LEAST_CLASSIC_SHARE = 0.5  # A classic reader that hands most lines on only adds to the time.
-_CLEAR_GAIN = 0.85
+_LEAST_GAIN = 0.15
 _NEARLY_AS_MANY = 0.85  # Of the lines that the best reader accepts.
 
 
@@ -63,7 +63,8 @@ def cascade(classic: Trial, deep: Trial, max_wrong_accepts: float, is_reliable: 
 def best_deep(less_changed: Trial, more_changed: Sequence[Trial]) -> Trial:
     """A change can do harm that few examples do not show, so it must show a clear gain."""
     best = min((trial for trial in (less_changed, *more_changed) if trial.errors <= less_changed.errors), key=_loss)
-    return best if _loss(best) < _CLEAR_GAIN * _loss(less_changed) else less_changed
+    chance = max(math.sqrt(less_changed.errors), _LEAST_GAIN * _loss(less_changed))  # A count varies by its root.
+    return best if _loss(less_changed) - _loss(best) > chance else less_changed
 
 
 def _loss(trial: Trial) -> float:
