@@ -45,5 +45,5 @@ class Toolbox(FilterList):
         graphs = [(name, graph.kind, graph.help, graph.inputs) for name, graph in session.project.graphs.items()]
         offered = session.catalog, session.place.graph, graphs
         if self.isVisible() and not self._loading.isActive() and offered != self._offered:
-            self._offered = offered
             self.offer(usable_specs(session))
+            self._offered = offered
