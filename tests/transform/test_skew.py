@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -52,3 +53,15 @@ def test_a_tilt_past_the_limit_is_nil_and_not_the_limit():
 
 def test_deskewing_makes_lines_level():
     assert gw.detect_skew_angle(gw.deskew_image(at_depth(page(-9), "uint8")).image) == pytest.approx(0, abs=0.05)
+
+
+@pytest.mark.parametrize("text", ["7y", "Tap", "Wig,", "pig Th", "q4 AT"])
+def test_the_shapes_of_a_few_level_characters_are_no_tilt(text):
+    crop = cv2.putText(np.full((50, 130), 230, np.uint8), text, (6, 34), cv2.FONT_HERSHEY_SIMPLEX, 1.1, 30, 2)
+    assert abs(gw.detect_skew_angle(crop) or 0) < 0.5
+
+
+def test_a_short_word_that_is_plainly_tilted_is_measured():
+    crop = cv2.putText(np.full((160, 200), 230, np.uint8), "LOT482", (30, 90), cv2.FONT_HERSHEY_SIMPLEX, 1.1, 30, 2)
+    turned = cv2.warpAffine(crop, cv2.getRotationMatrix2D((100, 80), -12, 1), (200, 160), borderValue=230)
+    assert gw.detect_skew_angle(turned) == pytest.approx(12, abs=1)

@@ -24,6 +24,8 @@ _LARGEST_CHARACTER = 15  # In usual character sizes. Larger blobs are borders, r
 _MOST_VOTERS = 20_000
 _PIXELS_PER_INK_POINT = 14  # Dense print is thinned out to this, to bound time and memory.
 _LEAST_PEAK = 2.5  # How far the best angle must stand above the usual one.
+_TELLING_LENGTH = 15  # Of print, in its own heights. Less may seem tilted by the shapes of its characters alone.
+_TILT_OF_SHAPES = 60  # Degrees, divided by that length to the power of 1.5.
 _BINS_PER_PIXEL = 4
 _PROFILE_BLUR = 1.2  # Pixels. With less, the pixel grid itself would look like lines at 0°.
 
@@ -46,14 +48,16 @@ def detect_skew_angle(
     """Measure the clockwise tilt of lines of text, dark or bright. Nil if the picture shows no lines.
 
     A Hough transform of the dilated text finds the angle roughly. It is refined until the profile of each line is
-    sharpest, so columns whose lines are not level with each other do not bias it.
+    sharpest, so columns whose lines are not level with each other do not bias it. A few characters give Nil too,
+    unless they are plainly tilted.
     """
     region = None if roi is None else roi_region(roi, roi_alignment, image.shape[1], image.shape[0])
     strength = _print_strength(to_grey(image), region)
     ink = _find_ink(*strength) if strength else None
     if ink is None or (rough := _hough_angle(ink, max_angle)) is None:
         return None
-    return _refined(ink, *rough)
+    angle = _refined(ink, *rough)
+    return None if abs(angle) < _least_telling_angle(ink, angle) else angle
 
 
 @filter("DeskewImage", keywords=("straighten", "tilt", "level", "crooked"))
@@ -66,6 +70,8 @@ def deskew_image(
 ) -> TransformedOutputs:
     """Turn a page so that its lines are level. On Auto, a picture without lines stays as it is."""
     tilt = detect_skew_angle(image) if angle is None else angle
+    if angle is None and abs(math.radians(tilt or 0)) * max(image.shape[:2]) < 1:
+        tilt = 0  # Less than a pixel from end to end is not worth the blur.
     return rotate_image(image, -(tilt or 0.0), size_mode, interpolation=interpolation, border_value=border_value)
 
 
@@ -163,6 +169,14 @@ def _refined(ink: _Ink, rough: float, step: float) -> float:
     curve = np.polynomial.Polynomial.fit(angles, scores, 2)
     fine = np.linspace(angles[0], angles[-1], 41)
     return float(fine[np.argmax(curve(fine))])
+
+
+def _least_telling_angle(ink: _Ink, angle: float) -> float:
+    """The tilt that so little print could seem to have when it is level."""
+    x, y = _pixels_of(ink.mask, _MOST_VOTERS)
+    along, across = (float(np.ptp(_across(x, y, side))) + 1 for side in (angle - 90, angle))
+    length = along * across / min(across, 2 * ink.character_size) ** 2  # Of all its lines, end to end.
+    return _TILT_OF_SHAPES / length**1.5 if length < _TELLING_LENGTH else 0.0
 
 
 def _stacked_lines(

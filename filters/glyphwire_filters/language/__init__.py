@@ -1,0 +1,4 @@
+"""Language
+
+Corrects doubtful characters of any reader by the words that they stand in.
+"""
