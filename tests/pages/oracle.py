@@ -6,8 +6,8 @@ import glyphwire_filters as gw
 from glyphwire_filters.core import Box, ReadCharacter, Reading
 
 
-def reading_of(text, box=Box(0, 0, 1, 1), score=1.0, candidates=()):
-    characters = [ReadCharacter(each, box, score, score > 0.8, candidates) for each in text if not each.isspace()]
+def reading_of(text, box=(0, 0, 1, 1), score=1.0, candidates=()):
+    characters = [ReadCharacter(each, Box(*box), score, score > 0.8, candidates) for each in text if not each.isspace()]
     return Reading(text, score, score > 0.8, characters)
 
 
@@ -38,7 +38,7 @@ def tables_of(image, words, places):
     rules, _, cleared = gw.find_table_rules(gw.remove_cell_backgrounds(level, size), size)
     tables = []
     for area in gw.find_tables(cleared, rules, size):
-        table = gw.find_table_cells(gw.supply_table_rules(cleared, area, rules, size), size)
+        table = gw.find_table_cells(gw.supply_table_rules(cleared, area, rules, size))
         lines = gw.find_cell_lines(cleared, table, size)
         tables.append(gw.fill_table(table, lines, readings_of(lines, words, places, turning, sizing)))
     return tables

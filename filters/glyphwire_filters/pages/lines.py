@@ -68,27 +68,29 @@ def _untangled(ink: Image, box: Edges, size: float) -> list[Edges]:
 
 
 def _neighbours(pieces: Edges, size: float) -> Iterator[tuple[int, int]]:
-    """Each piece with the next one of its line. The pieces go from the top down."""
-    ys, high = middle_y(pieces), heights(pieces)
-    usual_height = np.quantile(high, 0.75) if len(pieces) else 0
-    spaces_are_wide = len(pieces) > 0 and np.median(widths(pieces)) < 6 * size  # As in typewriting.
+    """Each piece with those that it overlaps and with the next one of its line. The pieces go from the top down."""
+    if not len(pieces):
+        return
+    ys, heading_height = middle_y(pieces), 1.35 * np.quantile(heights(pieces), 0.75)
+    # Where each word is a piece, as in typewriting, spaces often line up by chance.
+    least_flush_lines = 7 if np.median(widths(pieces)) < 6 * size else 4
     for at, piece in enumerate(pieces):
         start, end = np.searchsorted(ys, (piece[TOP] - 2 * size, piece[BOTTOM] + 2 * size))
-        near, lower, higher = pieces[start:end], np.minimum(high[start:end], high[at]), high[start:end].clip(high[at])
+        near = pieces[start:end]
+        lower, higher = heights(near).clip(None, heights(piece)), heights(near).clip(heights(piece))
         is_alike = (higher < 2.1 * lower) | (higher < 1.7 * size)
         is_after = (near[:, LEFT] > piece[LEFT]) & (overlap_y(near, piece) > 0.55 * lower) & is_alike
-        yield from ((at, start + inner) for inner in np.flatnonzero(is_after & (near[:, LEFT] <= piece[RIGHT])))
-        if not len(beyond := np.flatnonzero(is_after & (near[:, LEFT] > piece[RIGHT]))):
+        gaps = np.where(is_after, near[:, LEFT] - piece[RIGHT], np.inf)
+        yield from ((at, start + other) for other in np.flatnonzero(gaps <= 0))
+        gaps[gaps <= 0] = np.inf
+        gap, height = gaps[nearest := gaps.argmin()], max(higher[nearest], 1.3 * size)
+        if gap > _WIDEST_SPACE * height:
             continue
-        nearest = beyond[near[beyond, LEFT].argmin()]
-        gap, height = near[nearest, LEFT] - piece[RIGHT], max(higher[nearest], 1.3 * size)
         around = pieces[slice(*np.searchsorted(ys, (ys[at] - 20 * size, ys[at] + 20 * size)))]
-        least_lines = 3 if gap > 2.2 * size else 7 if spaces_are_wide else 4
-        is_in_heading = lower[nearest] > 1.35 * usual_height and gap < 1.2 * height
         if (
-            is_in_heading
-            or gap < _WIDEST_SPACE * height
-            and (_is_list_mark(piece, near, size) or not _is_gutter(piece, near[nearest], around, size, least_lines))
+            (lower[nearest] > heading_height and gap < 1.2 * height)
+            or _is_list_mark(piece, near, size)
+            or not _is_gutter(piece, near[nearest], around, size, 3 if gap > 2.2 * size else least_flush_lines)
         ):
             yield at, start + nearest
 
@@ -109,7 +111,7 @@ def _is_gutter(before: Edges, after: Edges, around: Edges, size: float, least_li
         beside = around[(top < middle_y(around)) & (middle_y(around) < bottom)]
         flush = np.count_nonzero(np.abs(beside[:, LEFT] - edge) < 0.4 * size)
         facing = beside[beside[:, RIGHT] < edge]
-        close = middle_y(facing[facing[:, RIGHT] > edge - 6 * size])
+        close = middle_y(facing[facing[:, RIGHT] > edge - 9 * size])
         is_long = (
             len(np.unique(runs_apart(close, close, 0.6 * size))) >= 8
         )  # As beside a figure, where few lines start.

@@ -89,13 +89,10 @@ class _Cutter:
         if len(lines) == 1:
             return [lines]
         if len(sides := self._parted(lines, LEFT)) > 1:
-            if self._is_table(lines, sides):
-                return [self._row_by_row(lines)]
-            columns = [column for side in sides for column in self._columns(side)]
-            return columns if sum(len(side) > 1 for side in sides) > 1 else [np.concatenate(columns)]
+            return self._side_by_side(lines, sides)
         if len(sections := self._sections(lines)) == 1:
             return self._around_inset(lines)
-        columns, may_go_on = [], False
+        columns, may_go_on = list[_Lines](), False
         for section in map(self._columns, sections):
             if may_go_on and len(section) == 1:
                 columns[-1] = np.concatenate((columns[-1], section[0]))
@@ -103,6 +100,16 @@ class _Cutter:
                 columns += section
             may_go_on = len(section) == 1
         return columns
+
+    def _side_by_side(self, lines: _Lines, sides: list[_Lines]) -> list[_Lines]:
+        if self._is_table(lines, sides):
+            return [self._row_by_row(lines)]
+        columns = [column for side in sides for column in self._columns(side)]
+        if len(columns) == 2 and len(few := min(sides, key=len)) <= 3:
+            level = overlap_y(self._cores[few, None], self._cores[max(sides[::-1], key=len)]) > 0
+            if not level.any() and widths(self._cores[few]).max() < _NARROW * self._height:
+                return [self._row_by_row(lines)]  # No gutter: only a short line beside the indents of others.
+        return columns if sum(len(side) > 1 for side in sides) > 1 else [np.concatenate(columns)]
 
     def _sections(self, lines: _Lines) -> list[_Lines]:
         """Strips across, with those that share a gutter kept together."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from statistics import fmean
 from typing import Annotated, NamedTuple
 
@@ -89,7 +89,7 @@ def _words(reading: Reading, transform: Transform | None, size: tuple[int, int])
 def _block(found: list[_Found]) -> PageBlock:
     """Texts that stand side by side, as the cells of a row do, become one line with tabs between them."""
     rows = [found[:1]]
-    for before, after in zip(found, found[1:], strict=False):
+    for before, after in pairwise(found):
         if abs(after.place.centre.y - before.place.centre.y) > 0.4 * min(after.place.height, before.place.height):
             rows.append([])
         rows[-1].append(after)

@@ -58,7 +58,7 @@ def find_page_pictures(image: Annotated[Image, "A level page."]) -> FindPagePict
 def _text_of(pieces: Pieces, page: WorkingPage) -> Image:
     """Where words form lines too long to be chance."""
     words = pieces.boxes[pieces.are_plainly_text]
-    words = words[np.array([heights(word) < 1.8 * page.size or _has_plain_ground(word, page) for word in words], bool)]
+    words = words[np.array([_has_plain_ground(word, page) for word in words], bool)]
     lines = blob_boxes(closed(painted(words + heights(words)[:, None] * _WAIST, page.ink.shape), 5 * page.size, 1))
     is_long = widths(lines) > np.where(heights(lines) > 1.8 * page.size, 4, 9) * heights(lines)
     in_line = painted(lines[is_long], page.ink.shape)
@@ -66,9 +66,10 @@ def _text_of(pieces: Pieces, page: WorkingPage) -> Image:
 
 
 def _has_plain_ground(box: Edges, page: WorkingPage) -> bool:
-    """A headline has, and the large blots of a photograph have not."""
+    """Print has, and the blots of a photograph have not."""
+    box = box + np.array([0, -0.2, 0, 0.2]) * page.size
     ground = window(page.grey, box)[window(page.ink, box) == 0]
-    return bool(len(ground) and np.ptp(np.quantile(ground, (0.25, 0.75))) < 30)
+    return bool(len(ground) and np.mean(np.abs(ground - np.median(ground)) < 14) > 0.55)
 
 
 def _is_dark(grey: Image, size: float) -> Image:

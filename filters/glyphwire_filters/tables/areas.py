@@ -50,7 +50,7 @@ def find_tables(
     areas: list[Edges] = []
     for frame in _ruled_frames(horizontal, vertical, phrases, size):
         area = _grown(frame, phrases, size)
-        if _is_table(area, phrases, vertical, size):
+        if _is_table(area, phrases, horizontal, vertical, size):
             areas.append(area)
     for area in areas:
         phrases = phrases[~centred_in(phrases, area)]
@@ -96,8 +96,10 @@ def _holds_rows(upper: Edges, lower: Edges, phrases: Edges, size: float) -> bool
     """Whether what lies between two rules is part of a table, and not the captions and prose between two tables."""
     band = np.array([upper[LEFT], upper[BOTTOM], upper[RIGHT], lower[TOP]])
     inside = phrases[centred_in(phrases, band)]
+    if heights(upper) and heights(lower):  # Two grids.
+        return not len(inside) and bool(heights(band) < 0.8 * size)
     if not len(inside):
-        return bool(heights(band) < (1.2 if heights(upper) and heights(lower) else 2.5) * size)
+        return bool(heights(band) < 2.5 * size)
     lines = level_lines(inside, size)
     has_cells = [_has_cells(line, size) for line in lines]
     stops = np.vstack((band[[LEFT, TOP, RIGHT, TOP]], inside, band[[LEFT, BOTTOM, RIGHT, BOTTOM]]))
@@ -106,8 +108,8 @@ def _holds_rows(upper: Edges, lower: Edges, phrases: Edges, size: float) -> bool
         not cells and widths(around(line)) > 0.8 * widths(band) for line, cells in zip(lines, has_cells, strict=True)
     ]
     if any(has_cells):
-        return not (is_gapped and sum(has_cells) < len(lines) / 2) and sum(is_prose) <= max(sum(has_cells), 1)
-    return not is_gapped and len(lines) <= 2 and bool(heights(band) < (1.8 * len(lines) + 1.8) * size)
+        return bool(not (is_gapped and sum(has_cells) < len(lines) / 2) and sum(is_prose) <= max(sum(has_cells), 1))
+    return not is_gapped and len(lines) <= 2 and bool(heights(band) < (1.8 * len(lines) + 2.2) * size)
 
 
 def _cells_of(line: Edges, size: float) -> Edges:
@@ -153,13 +155,13 @@ def _fits_columns(line: Edges, phrases: Edges, size: float) -> bool:
     )
 
 
-def _is_table(area: Edges, phrases: Edges, vertical: Edges, size: float) -> bool:
+def _is_table(area: Edges, phrases: Edges, horizontal: Edges, vertical: Edges, size: float) -> bool:
     inner = area + np.array([size, 0, -size, 0])
     inside = phrases[centred_in(phrases, area)]
     if centred_in(vertical, inner).any():
         return True
     rows = [line for line in level_lines(inside, size) if _has_cells(line, size)]
-    return len(rows) >= 2 and not (len(rows) > 8 and _is_prose(rows, size))
+    return len(rows) >= 2 and (centred_in(horizontal, area).sum() >= 3 or not _is_prose(rows, size))
 
 
 def _is_prose(lines: list[Edges], size: float) -> bool:

@@ -25,8 +25,12 @@ def remove_cell_backgrounds(
 
 
 def _shade_edges(ground: Image, size: float) -> Image:
-    edges = np.zeros_like(ground)
-    for across, along in (((1, 3), (5 * size, 1)), ((3, 1), (1, 2 * size))):
-        steps = cv2.morphologyEx(closed(ground, *along), cv2.MORPH_GRADIENT, flat(*across))
-        edges |= opened((steps > _LEAST_STEP).view(np.uint8), *along)
-    return edges * 255
+    level = _steps(closed(ground, 5 * size, 1), (1, 3))
+    # Words leave faint blots on the ground, whose ends must not be taken for the sides of a cell.
+    without_blots = cv2.morphologyEx(closed(ground, 1, 2 * size), cv2.MORPH_OPEN, flat(1.5 * size, 1))
+    upright = _steps(closed(without_blots, 1.5 * size, 1), (3, 1), 2 * _LEAST_STEP)
+    return (opened(level, 5 * size, 1) | opened(upright, 1, 2 * size)) * 255
+
+
+def _steps(ground: Image, across: tuple[int, int], least: int = _LEAST_STEP) -> Image:
+    return (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, flat(*across)) > least).view(np.uint8)

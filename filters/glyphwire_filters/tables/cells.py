@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 import numpy.typing as npt
 
-from glyphwire_filters.core import Rectangle, filter
+from glyphwire_filters.core import Range, Rectangle, filter
 from glyphwire_filters.pages.boxes import (
     LEFT,
     RIGHT,
@@ -21,26 +21,25 @@ from glyphwire_filters.pages.boxes import (
 from glyphwire_filters.pages.ink import PrintHeight, ink_of, lines_within, plain_grey, print_height_in
 from glyphwire_filters.tables.areas import ClearedImage
 from glyphwire_filters.tables.phrases import phrases_in
-from glyphwire_filters.tables.rules import MIN_SPACING, MinSpacing, Rules, places_of, ruled_sides, split_rules, swapped
+from glyphwire_filters.tables.rules import Rules, places_of, ruled_sides, split_rules, swapped
 from glyphwire_filters.tables.table import Table, TableCell
 
 
 @filter("FindTableCells", keywords=("grid", "merged", "spans", "crossings"))
 def find_table_cells(
     rules: Annotated[Rules, "Those of one table."],
-    print_height: Annotated[PrintHeight, "Auto: 10 pixels."] = None,
-    min_spacing: MinSpacing = MIN_SPACING,
+    min_spacing: Annotated[float, Range(0, 1000), "Rules that are closer than this, in pixels, count as one."] = 6.0,
 ) -> Table:
     """Divide a table into cells by its rules. Where a rule is missing between two positions, they are one cell."""
     horizontal, vertical = split_rules(rules)
     if not len(rules):
         return Table()
-    spacing, frame = min_spacing * (print_height or 10), around(np.vstack((horizontal, vertical)))
-    xs = places_of(np.concatenate((vertical[:, LEFT], frame[[LEFT, RIGHT]])), spacing)
-    ys = places_of(np.concatenate((swapped(horizontal)[:, LEFT], swapped(frame)[[LEFT, RIGHT]])), spacing)
+    frame = around(np.vstack((horizontal, vertical)))
+    xs = places_of(np.concatenate((vertical[:, LEFT], frame[[LEFT, RIGHT]])), min_spacing)
+    ys = places_of(np.concatenate((swapped(horizontal)[:, LEFT], swapped(frame)[[LEFT, RIGHT]])), min_spacing)
     if min(len(xs), len(ys)) < 2:
         return Table()
-    below, right = ruled_sides(horizontal, ys, xs, spacing), ruled_sides(swapped(vertical), xs, ys, spacing).T
+    below, right = ruled_sides(horizontal, ys, xs, min_spacing), ruled_sides(swapped(vertical), xs, ys, min_spacing).T
     return Table(
         [
             TableCell(top, left, bottom - top, end - left, box_of((xs[left], ys[top], xs[end], ys[bottom])))
@@ -82,5 +81,5 @@ def _with_margin(line: Edges, size: float) -> Rectangle:
     """A lone dash gets much room, or a reader would see it hugely enlarged."""
     is_dash = heights(line) < 0.45 * size and widths(line) < 2 * size
     across, full_height = (1.2 * size, 2.2 * size) if is_dash else (0.25 * size, 1.6 * size)
-    down = max(0.18 * size, (full_height - heights(line)) / 2)
+    down = max(0.18 * size, (full_height - float(heights(line))) / 2)
     return box_of(line + np.round([-across, -down, across, down])).to_rectangle()

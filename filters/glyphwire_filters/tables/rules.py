@@ -28,9 +28,6 @@ from glyphwire_filters.pages.boxes import (
 from glyphwire_filters.pages.ink import PrintHeight, closed, flat, ink_of, opened, plain_grey, print_height_in
 
 Rules: TypeAlias = Annotated[Sequence[Segment], "Horizontal and vertical rules."]
-MinSpacing: TypeAlias = Annotated[
-    float, Range(0, 20), "Rules that are closer than this, in print heights, count as one."
-]
 MIN_SPACING = 0.7
 
 _FAINTEST = 16  # Grey levels below white.
@@ -47,7 +44,7 @@ def find_table_rules(
     image: Annotated[Image, "Level, and dark on white: see DeskewImage and RemoveCellBackgrounds."],
     print_height: PrintHeight = None,
     min_length: Annotated[float, Range(1, 100), "Of a rule that joins no others, in print heights."] = 3.5,
-    min_spacing: MinSpacing = MIN_SPACING,
+    min_spacing: Annotated[float, Range(0, 20), "Closer rules count as one. In print heights."] = MIN_SPACING,
 ) -> FindTableRulesOutputs:
     """Find the horizontal and vertical rules, solid or dotted, and their crossings, and wipe them from the picture."""
     grey, size = plain_grey(image), print_height_in(image, print_height)
@@ -146,8 +143,8 @@ class _Strokes:
     def rules(self, length: float, across: Edges) -> Edges:
         """The long strokes, and short ones that go on from a long one or run between rules that lie across them."""
         strokes, long, near = self._strokes, self.longer_than(length), 0.3 * self._size
-        ends = (strokes[:, [side, TOP, side, BOTTOM]] for side in (LEFT, RIGHT))
-        bridges = np.logical_and(*(touching(end, across, near).any(axis=1) for end in ends))
+        starts, ends = (strokes[:, [side, TOP, side, BOTTOM]] for side in (LEFT, RIGHT))
+        bridges = touching(starts, across, near).any(axis=1) & touching(ends, across, near).any(axis=1)
         pair = strokes[:, None], long[None]
         goes_on = (np.abs(middle_y(pair[0]) - middle_y(pair[1])) < near) & (overlap_x(*pair) > -self._size)
         crosses_many = touching(strokes, across, near).sum(axis=1) >= 3

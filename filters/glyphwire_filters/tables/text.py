@@ -56,7 +56,7 @@ def _letters_among_numbers(texts: list[str]) -> set[str] | None:
     numbers = sum(sum(map(str.isdigit, text)) > sum(map(str.isalpha, text)) for text in texts)
     if numbers < max(2, len(texts) / 2):
         return None
-    counts = Counter(letter for text in texts for letter in set(text) if letter.isalpha())
+    counts = Counter(letter for text in texts if len(text) > 1 for letter in set(text) if letter.isalpha())
     return {letter for letter, count in counts.items() if count > len(texts) / 3}
 
 

@@ -9,10 +9,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from glyphwire_filters.core import shipped
 
-WORDS = """the of and to in is that for with as on by each from this are be at or when before after every must never
+_PROSE = """the of and to in is that for with as on by each from this are be at or when before after every must never
 always pump valve filter seal bearing shaft motor housing pressure water steel brass check clean replace tighten
 inspect measure record store supply return level flow speed load weight surface inner outer second first slowly
-daily weekly spare worn loose dry cold warm operator manual warning service interval temperature""".split()
+daily weekly spare worn loose dry cold warm operator manual warning service interval temperature"""
 
 
 @cache
@@ -22,7 +22,7 @@ def font_of(file, size):
 
 
 def sentence(random, count):
-    return " ".join(random.choice(WORDS, count).tolist()).capitalize()
+    return " ".join(random.choice(_PROSE.split(), count).tolist()).capitalize()
 
 
 def wrapped(text, font, width):
