@@ -16,7 +16,7 @@ _CASE_PAIRS = ("0Oo", *(letter.upper() + letter for letter in "csuvwxz"))
 _MARKS = {".": (1.01, 1.0), ",": (1.19, 0.55), "'": (0.35, 0.45), "-": (0.63, 3.0), "_": (1.2, 6.0)}
 _MARK_SPREAD = np.array([0.08, 0.5])
 _TWINS = ("0O", "1Il")
-_ODDS_BY_NEIGHBOUR = 8
+_ODDS_BY_NEIGHBOUR = 15
 
 
 class _Columns(NamedTuple):

@@ -13,7 +13,7 @@ from glyphwire_filters.ocr.layout import spaces_between
 from glyphwire_filters.ocr.look_alike_rules import settle_case, settle_marks, settle_twins
 from glyphwire_filters.ocr.model import OcrModel
 
-MIN_SCORE = 0.75
+MIN_SCORE = 0.7
 
 _SURE = 0.85  # A glyph that is less sure to be a character is cut in other ways too.
 _CANDIDATES = 4

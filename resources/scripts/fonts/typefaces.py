@@ -43,6 +43,11 @@ _EVERYTHING = string.digits + string.ascii_letters + _PUNCTUATION + "'<#()%&"
 _SYMBOLS = "@?*=>{}€£§¥¶ÆØßλЖЯ"
 
 
+def _with_others(family: Family) -> Family:
+    """A font that saw only one typeface is sure of its wrong readings of any other."""
+    return mixture((10, family), (1, _MONOSPACED), (1, _SANS))
+
+
 class Typeface(NamedTuple):
     """`strangers` are printed now and then and taught as no character. `stretch` and `tracking` are ranges."""
 
@@ -75,14 +80,18 @@ TYPEFACES = {
         mixture((6, _SANS), (3, _SERIF), (1, _MONOSPACED)), _EVERYTHING, 12_000, stretch=(0.8, 1.2), tracking=(-2, 5)
     ),
     "OCRA": Typeface(
-        outlines(["OCRA.ttf", "OCRA.ttf", "OCRABold.ttf"]),
+        _with_others(outlines(["OCRA.ttf", "OCRA.ttf", "OCRABold.ttf"])),
         _EVERYTHING,
         4500,
         stretch=(0.8, 1.2),
         hidden_layers=(192, 96),
     ),
     "OCRB": Typeface(
-        outlines(["OCRB.otf", "OCRBS.otf"]), _EVERYTHING, 4500, stretch=(0.8, 1.2), hidden_layers=(192, 96)
+        _with_others(outlines(["OCRB.otf", "OCRBS.otf"])),
+        _EVERYTHING,
+        4500,
+        stretch=(0.8, 1.2),
+        hidden_layers=(192, 96),
     ),
     "DotMatrix": Typeface(
         # Coders and lasers print solid strokes too.
