@@ -73,6 +73,13 @@ def test_a_character_that_a_projection_parts_is_one_line():
     assert read(ink).text == "三"
 
 
+def test_a_line_of_flat_strokes_is_not_lost_between_two_others():
+    line = set_line("识别相机的型号", 5)
+    two = np.zeros_like(line)
+    two[35:40, 6:42] = two[66:71, :48] = True
+    assert read(np.vstack((line, two, line))).text == "识别相机的型号\n二\n识别相机的型号"
+
+
 def test_a_line_without_chinese_gets_its_case_and_spaces():
     picture = Image.new("L", (620, 70))
     ImageDraw.Draw(picture).text(

@@ -138,7 +138,7 @@ def places_on_line(glyphs: Glyphs, middle: float | Table, height: float, width: 
 
 def sizes_of(places: Table) -> Table:
     """The heights and widths in these places, as shares of a usual Chinese character's."""
-    return np.exp(places[:, 1:]) - _SLACK
+    return np.exp(places[:, 1:]) - np.float32(_SLACK)
 
 
 @cache
