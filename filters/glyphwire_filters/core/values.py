@@ -81,6 +81,8 @@ def can_be_written(port_type: PortType) -> bool:
 
 @cache
 def _reader(cls: Any) -> "TypeAdapter[Any] | None":
+    if hasattr(cls, "from_bytes") and cls not in (bool, int):
+        return None  # A model lives in a file of its own.
     try:
         # Inside a tuple, since pydantic takes no settings for a dataclass itself.
         return TypeAdapter(tuple[cls], config=ConfigDict(allow_inf_nan=False))
