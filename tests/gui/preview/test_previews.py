@@ -96,6 +96,7 @@ def test_each_of_an_array_of_crops_is_shown_for_its_row_and_all_on_the_original(
     assert pen.view.picture.image.shape == (34, 34)
     click(pen.pane.on_original)
     assert pen.view.layers[0].extent(2).mean(0).tolist() == [145, 55]
+    assert pen.view.overlay is None  # A mask drawn here would not be in the crops' coordinates.
 
 
 def test_other_results_are_stacked_from_the_menu(studio, tmp_path):

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PIL import ImageFont
 from PySide6.QtCore import Qt
@@ -8,8 +11,10 @@ import glyphwire
 from glyphwire.gui.workbench.font.editor import FontEditor
 from glyphwire.gui.workbench.segmentation import SegmentationEditor
 from glyphwire.project.model import Address
+from glyphwire_filters.core import Box, Mask
+from glyphwire_filters.core.values import to_json
 from tests.gui.driving import answering, click, press, settle, type_into, wait_for
-from tests.gui.preview.pen import on_screen, open_project
+from tests.gui.preview.pen import Pen, on_screen, open_project
 from tests.gui.workbench.lines import printed
 
 NODES = {"cut": "ExtractText", "read": "ReadText"}
@@ -119,6 +124,30 @@ def test_a_line_whose_pieces_do_not_match_its_text_is_mended_before_it_is_taken(
     click_piece(1)
     label_line(editor, "KX O")
     assert characters(editor) == "KXO" and editor.draft.samples[2].region.area == whole
+    discard(editor)
+
+
+def test_the_fields_of_a_form_are_labelled_one_after_another_each_filling_the_view(studio, tmp_path):
+    form = np.full((900, 1200), 210, np.uint8)
+    form[100:180, 100:208], form[600:680, 800:908] = printed("KX"), printed("47")
+    fields = [replace(Mask.of(Box(x, y, 108, 80)), name=name) for name, x, y in (("lot", 100, 100), ("day", 800, 600))]
+    nodes = {
+        "fields": ("FieldMasks", {"inMasks": to_json(fields)}),
+        "ink": "ThresholdToRegion",
+        "blobs": "SplitRegionIntoBlobs",
+        "read": "ReadText",
+    }
+    wires = {"fields.inImage": "inputs.image", "ink.inImage": "inputs.image", "ink.inRoi": "fields.outMasks"}
+    wires |= {"blobs.inRegion": "ink.outRegion", "read.inCharacters": "blobs.outBlobs"}
+    open_project(studio, tmp_path, nodes, wires, [form])
+    editor = opened(studio, "read", FontEditor)
+    rows = Pen(studio).pane.stage.details.table.model()
+    assert [rows.headerData(row, Qt.Orientation.Vertical) for row in range(2)] == ["lot", "day"]
+    for text, middle in (("KX", (154, 140)), ("47", (854, 640))):
+        viewport = editor.collector.view.viewport
+        assert viewport.scale > 2 and viewport.centre == pytest.approx(middle, abs=8)
+        label_line(editor, text)
+    assert characters(editor) == "KX47"
     discard(editor)
 
 

@@ -66,7 +66,7 @@ class Details(QSplitter):
             self.text.setPlainText(value)
             parts.append(self.text)
         elif (is_array(value) and len(value)) or isinstance(value, Mapping) or _is_structure(value):
-            self.table.show_value(value)
+            self.table.show_value(value, scene.names)
             parts.append(self.table)
         elif value is not None and not is_picture(value) and not isinstance(value, Region | Mask | Reading):
             text = value_text(value)

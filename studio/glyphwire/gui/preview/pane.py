@@ -37,6 +37,7 @@ class PreviewPane(QWidget):
         self.stage, self.notice, self._pages = Stage(), Placeholder(), QStackedWidget()
         self.view = self.stage.view
         self.drawing = InputEditor(session, self.view)
+        self.stage.selection_changed.connect(self._show_editor)
         self.drawing.chosen.connect(self.draw)
         self.remark, self._banner = StatusLine(), QFrame()
         self._banner.setProperty("role", "panel")
@@ -115,8 +116,12 @@ class PreviewPane(QWidget):
     def _follow_edit(self) -> None:
         if self._wanted_address() != self.address or self._wanted_input() != self._edited:
             self.refresh()
-        elif self.drawing.address:
-            self.drawing.edit(self._edited, self.stage.element)
+        else:
+            self._show_editor()
+
+    def _show_editor(self) -> None:
+        can_be_drawn_on = self.view.picture and self.stage.scene.is_drawn_on
+        self.drawing.edit(self._edited if can_be_drawn_on else None, self.stage.element)
 
     def _wanted_address(self) -> Address | None:
         """None for a pinned port that is gone."""
@@ -143,8 +148,7 @@ class PreviewPane(QWidget):
         scene, body = self._scene(), session.checked_body
         port_type = self.address and (body.source_type(self.address) or body.target_type(self.address))
         self.stage.show_scene(scene, str(port_type or ""), keeps_selection=self.address == earlier)
-        is_carried = scene.has_original and self.on_original.isChecked()
-        self.drawing.edit(self._edited if self.view.picture and not is_carried else None, self.stage.element)
+        self._show_editor()
         self._show_header(scene)
         remark = scene.remark or Remark("Nothing to show", "Add sample pictures in the filmstrip, or select a node.")
         self.notice.say(*remark)
@@ -161,7 +165,8 @@ class PreviewPane(QWidget):
         if results is None and not session.stale:
             return Scene(remark=Remark("Not run", f"{session.place} does not run for this picture."))
         if results is None or address.node not in results.body.nodes:
-            return Scene(frame=self.stage.scene.frame, remark=Remark("Working…", "The first results are on their way."))
+            working = Remark("Working…", "The first results are on their way.")
+            return Scene(frame=self.stage.scene.frame, remark=working) if results else Scene(remark=working)
         beside = drawable_inputs(session, self._edited and self._edited.node)
         stacked = [other for other in (*self.stacked, *beside) if other not in (address, self._edited)]
         if self._edited and address == self._edited:  # The editor draws it, where its alignment puts it.

@@ -34,7 +34,7 @@ def why_nothing(results: Results, address: Address) -> Remark:
         problem = checked.problems[0]
         return Remark("Not ready", f"{node}{f'.{problem.port}' if problem.port else ''}: {problem.cause}", "warning")
     if is_nil:
-        given = (value_at(results, source) for source in feeders(results, node))
+        given = (value_at(results, Address(node, port)) for port in (checked.input_types if checked else ()))
         if any(isinstance(text, str) and REFUSED in text for text in given):
             return Remark("Nil", f"The text given to {node} has a character that the reader refused.", "warning")
         skipped = "" if node == address.node else ", so the nodes after it were skipped"

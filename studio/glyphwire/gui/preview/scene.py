@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from glyphwire.engine.results import Results
-from glyphwire.gui.preview.figures import first_of, is_picture
+from glyphwire.gui.preview.figures import first_of, is_array, is_picture
 from glyphwire.gui.preview.frames import (
     Frame,
     Stacked,
@@ -35,7 +35,8 @@ class Scene:
     has_original: bool = False  # The value's picture was cropped or turned from another.
     subject: Stacked | None = None  # The value, or failing that the shapes that it was worked out from.
     others: list[Stacked] = field(default_factory=list)
-    is_drawn_on: bool = False
+    is_drawn_on: bool = False  # The node's own shapes are in the coordinates of the picture that is shown.
+    names: Sequence[str] = ()  # Of the elements, where there is one for each named field.
     remark: Remark | None = None  # Why there is no value.
 
 
@@ -62,6 +63,19 @@ def _shapes_behind(results: Results, address: Address) -> Address | None:
     return None
 
 
+def _field_names(results: Results, address: Address) -> list[str]:
+    """Array mode keeps the elements in their order, all the way from the masks."""
+    body = results.body
+    source: Address | None = body.wires.get(address, address)
+    while source:
+        value = value_at(results, source)
+        if is_array(value) and len(value) and all(isinstance(mask, Mask) and mask.name for mask in value):
+            return [mask.name for mask in value]
+        in_array_mode = (target for target, fit in body.fits.items() if target.node == source.node and fit.is_array)
+        source = next((body.wires[target] for target in in_array_mode), None)
+    return []
+
+
 def scene_of(
     results: Results,
     address: Address,
@@ -75,15 +89,18 @@ def scene_of(
     value = value_at(results, address)
     frames = frames_of(results, results.picture_address(address))
     scene = Scene(value, frames[0].picture, frames[-1 if on_original else 0], len(frames) > 1, is_drawn_on=editing)
-    if editing and not on_original and (before := picture_before(results, address.node)):
+    if editing and (before := picture_before(results, address.node)):
         given = frames_of(results, before)[0]
-        same = next((frame for frame in frames if frame.origin == given.origin), given)
-        scene.frame = given if same.picture is None else same
+        if not (on_original and scene.has_original):
+            same = next((frame for frame in frames if frame.origin == given.origin), given)
+            scene.frame = given if same.picture is None else same
+        scene.is_drawn_on = scene.frame.origin == given.origin
     is_image = is_picture(first_of(value))
     if source := address if is_image else _shapes_behind(results, address):
         is_being_drawn = editing and is_of(results.body.source_type(source), Mask)  # The editor shows it already.
         scene.subject = None if is_being_drawn else stacked_on(scene.frame, results, source)
     scene.others = [found for other in stacked if (found := stacked_on(scene.frame, results, other))]
+    scene.names = _field_names(results, address) if is_array(value) else ()
     scene.remark = None if value is not None else why_nothing(results, address)
     return scene
 

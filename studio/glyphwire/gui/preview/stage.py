@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter
 
 from glyphwire.gui.preview.details import Details, is_numeric
@@ -22,6 +22,8 @@ def _length(value: Any) -> int | None:
 
 
 class Stage(QSplitter):
+    selection_changed = Signal()  # By the user.
+
     def __init__(self) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self.view, self.details = PictureView(), Details()
@@ -100,6 +102,7 @@ class Stage(QSplitter):
         if is_array(self.scene.frame.picture):
             self._show_picture()
         self._show_selection()
+        self.selection_changed.emit()
         if self._linked and len(added) == 1 and (extent := self._linked.extent(min(added))) is not None:
             self.view.reveal(extent)
 
@@ -110,3 +113,4 @@ class Stage(QSplitter):
             adds = modifiers & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
             self.selected = self.selected ^ hit if adds else hit
             self._show_selection()
+            self.selection_changed.emit()

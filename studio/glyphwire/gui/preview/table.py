@@ -60,11 +60,15 @@ class _ValueModel(QAbstractTableModel):
         self._row_names: list[str] | None = None
         self._alignment = Align.AlignLeft
 
-    def show(self, value: Any) -> None:
+    def show(self, value: Any, names: Sequence[str]) -> None:
         self.beginResetModel()
         if is_array(value):
             first = next((element for element in value[:_ROWS_LOOKED_AT] if element is not None), None)
-            self.elements, self._columns, self._row_names = value, columns_of(first), None
+            self.elements, self._columns, self._row_names = (
+                value,
+                columns_of(first),
+                list(names) if len(names) == len(value) else None,
+            )
         else:
             named = value if isinstance(value, Mapping) else {name: read(value) for name, read in columns_of(value)}
             self.elements, self._columns, self._row_names = list(named.values()), columns_of(None), list(named)
@@ -126,10 +130,10 @@ class ValueTable(QTableView):
         plain_table(self)
         self.selectionModel().selectionChanged.connect(self._report_selection)
 
-    def show_value(self, value: Any) -> None:
+    def show_value(self, value: Any, row_names: Sequence[str] = ()) -> None:
         header = self.horizontalHeader()
         names = self._column_names()
-        self._model.show(value)
+        self._model.show(value, row_names)
         header.setVisible(is_array(value))
         if names == self._column_names():
             self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())

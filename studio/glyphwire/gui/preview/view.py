@@ -64,8 +64,8 @@ class PictureView(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(480, 320)
 
-    def show_picture(self, image: Image | None, layers: Sequence[Layer] = ()) -> None:
-        """The zoom is kept while the pictures keep their size."""
+    def show_picture(self, image: Image | None, layers: Sequence[Layer] = (), part: Points | None = None) -> None:
+        """The zoom is kept while the pictures keep their size. `part` has the corners of what to fit, if not all."""
         if image is None:
             self.picture = None
         elif self.picture is None or self.picture.image is not image:
@@ -75,7 +75,7 @@ class PictureView(QWidget):
         self.layers = layers
         extents = [extent for layer in layers if image is None and (extent := layer.extent()) is not None]
         corners = np.concatenate([[(0, 0), image.shape[1::-1] if image is not None else (1, 1)], *extents])
-        frame = np.array([corners.min(0), corners.max(0)])
+        frame = np.array([corners.min(0), corners.max(0)]) if part is None else part
         is_other_size = self.frame is None or not np.array_equal(frame, self.frame)
         self.frame = frame
         if is_other_size:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QPushButton, QStackedWidget, QWidget
 
@@ -21,6 +22,7 @@ from glyphwire.gui.workbench.font.line import Line
 from glyphwire.gui.workbench.stepping import SampleStepper, step_through
 from glyphwire.project.model import Address
 from glyphwire_filters.core import FilterError, Point, Region, RegionArray
+from glyphwire_filters.core.geometry import Points
 from glyphwire_filters.ocr.font_samples import make_character_samples_from_font
 from glyphwire_filters.ocr.samples import printed_characters
 
@@ -37,6 +39,13 @@ def _lines_in(regions: Any, picture: Any) -> Iterator[tuple[Sequence[Region], An
     elif first is not None:
         for index, inner in enumerate(regions):
             yield from _lines_in(inner, element_of(picture, index))
+
+
+def _around(regions: Sequence[Region]) -> Points:
+    """The line may be a small field of a large picture. There is room above it for the labels."""
+    y, left, right = RegionArray.of(regions).runs.T
+    margin = min((y.max() + 1 - y.min()) / 4, 12)
+    return np.array([(left.min() - margin, y.min() - 1.5 * margin), (right.max() + margin, y.max() + 1 + margin)])
 
 
 class Collector(QWidget):
@@ -117,8 +126,9 @@ class Collector(QWidget):
             (index, Figure(outline(piece.box), labels[index].strip(), refused=index >= len(line.kept)))
             for index, piece in enumerate(line.pieces)
         ]
+        regions, picture = self._lines[self._number]
         self.view.show_picture(
-            self._lines[self._number][1], [RegionLayer(RegionArray.of(line.kept), 0), FigureLayer(boxes, 1)]
+            picture, [RegionLayer(RegionArray.of(line.kept), 0), FigureLayer(boxes, 1)], _around(regions)
         )
         count = counted(len(line.kept), "piece")
         if line.fits(typed):
