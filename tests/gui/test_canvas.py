@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from glyphwire.gui.canvas.tooltips import describe
 from glyphwire.project.model import Address
 from tests.engine.building import node
-from tests.gui.driving import LEFT, NO_KEY, answering, choose_from_menu, press, settle
+from tests.gui.driving import LEFT, NO_KEY, answering, choose_from_menu, press, settle, type_into
 from tests.gui.projects import counting, opened, value
 
 RIGHT = Qt.MouseButton.RightButton
@@ -170,6 +170,12 @@ def test_a_double_click_in_the_toolbox_continues_the_chain(hand):
     QTest.mouseClick(toolbox.tree.viewport(), LEFT, NO_KEY, row)
     QTest.mouseDClick(toolbox.tree.viewport(), LEFT, NO_KEY, row)
     assert value(hand.session, "region_area.outArea") == 224
+
+
+def test_the_first_filter_of_a_project_is_wired_to_its_picture(studio):
+    studio.files.new()
+    type_into(studio.toolbox.query, "ThresholdToRegion")
+    assert studio.session.body.wires == {"threshold_to_region.inImage": "inputs.image"}
 
 
 def test_f1_opens_the_help_of_the_selected_filter(hand):

@@ -3,12 +3,13 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
+from glyphwire.gui.ports import can_be_typed
 from glyphwire.gui.properties.editors import first_value
 from glyphwire.gui.properties.node_page import NodePage
 from glyphwire.project import edits
 from glyphwire.project.model import new_project
 from glyphwire_filters.core.types import Scalar, element_type
-from glyphwire_filters.core.values import can_be_written, from_json
+from glyphwire_filters.core.values import from_json
 from tests.engine.building import graph, node
 from tests.gui.driving import NO_KEY, click, drag, press, type_into
 from tests.gui.projects import counting, opened, value
@@ -110,14 +111,17 @@ def test_a_renamed_node_keeps_its_wires_and_a_taken_name_is_refused(studio, tmp_
 
 def test_every_filter_has_a_page_that_fits_the_panel_and_changes_nothing(session, monkeypatch):
     monkeypatch.setattr(session.runner, "preview", lambda: None)
+    too_wide = []
     for spec in session.catalog.specs():
         project, name = edits.add_node(new_project(), session.place, edits.new_node(spec), (0, 0))
         session.apply(project, "Add")
         page = NodePage(session, name, ())
         page.build()
         page.refresh()
-        assert session.project is project and page.minimumSizeHint().width() <= 280, spec.name
+        assert session.project is project
+        too_wide += [spec.name] * (page.minimumSizeHint().width() > 280)
         page.deleteLater()
         for port in spec.inputs:
-            if can_be_written(port.type) and isinstance(element_type(port.type), Scalar):
+            if can_be_typed(port.type) and isinstance(element_type(port.type), Scalar):
                 from_json(first_value(port), port.type)
+    assert too_wide == []

@@ -163,7 +163,7 @@ class Canvas(QWidget):
         self._open_search(self._usable_specs(), at, "Add a filter", partial(self.placing.add, at))
 
     def add_filter(self, spec: NodeSpec) -> None:
-        """After the selected node, and wired to it if it fits."""
+        """After the selected node, or the inputs of an empty graph, and wired to it if it fits."""
         self.update_now()
         self.placing.append(spec, self.view.centre)
         self.reveal_selection()

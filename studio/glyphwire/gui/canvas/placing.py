@@ -15,7 +15,7 @@ from glyphwire.project import edits
 from glyphwire.project.arrange import arranged
 from glyphwire.project.edits import Position
 from glyphwire.project.errors import ProjectError
-from glyphwire.project.model import FORMULA, NEXT, OUTPUTS, Address, Comment, Formula, Node, Project
+from glyphwire.project.model import FORMULA, INPUTS, NEXT, OUTPUTS, Address, Comment, Formula, Node, Project
 from glyphwire.project.order import downstream
 from glyphwire_filters.core.spec import NodeSpec
 
@@ -39,10 +39,10 @@ class Placing:
         session.apply(self._with_room_after(project, node), f"Add {spec.name}", select=[node])
 
     def append(self, spec: NodeSpec, otherwise: QPointF) -> None:
-        last = self._mirror.nodes.get(self._session.node or "")
+        last = self._mirror.nodes.get(self._session.node or ("" if self._session.body.nodes else INPUTS))
         wanted = last.pos() + QPointF(last.width + GAP, 0) if last and last.outputs else otherwise
         project, node = self._with_node(spec, self.free_spot(wanted))
-        for output in last.outputs if last else ():
+        for output in (output for output in last.outputs if output != editing.NEW_INPUT) if last else ():
             with suppress(ProjectError):
                 project = editing.with_wire_to_node(self._session, project, output, True, node)
                 break

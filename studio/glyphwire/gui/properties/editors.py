@@ -134,7 +134,8 @@ class StructureEditor(Editor):
     def build(self) -> None:
         fields = _field_ports(getattr(self.port.type, "cls", None))
         self.fields = {field.name: _part(self, field, partial(self._write_field, field.name)) for field in fields}
-        if len(fields) <= 2 and all(field.type in (INTEGER, REAL) and not field.range for field in fields):
+        is_pair = len(fields) <= 2 and all(field.type in (INTEGER, REAL) and not field.range for field in fields)
+        if is_pair and self.port.default is not None:  # It fits on one line, unless the Auto button is there too.
             for name, editor in self.fields.items():
                 editor.head.setToolTip(name)
             self.head = row(*(editor.head for editor in self.fields.values()), spacing=2)
