@@ -8,6 +8,7 @@ from glyphwire.gui.preview.figures import first_of
 from glyphwire.gui.session import Session
 from glyphwire.project import edits
 from glyphwire.project.model import Address
+from glyphwire_filters.core import FilterError
 from glyphwire_filters.io.access import write_file
 from glyphwire_filters.ocr.fonts import OcrFont, chosen_model
 from glyphwire_filters.ocr.model import OcrModel
@@ -22,9 +23,11 @@ def _file_of(session: Session, node: str) -> str | None:
 
 
 def own_model(session: Session, node: str) -> OcrModel | None:
-    """None if the reader uses a shipped font. Raises FilterError if its file cannot be read."""
+    """None if the reader uses a shipped font. Raises FilterError if its own cannot be had."""
     if isinstance(wired := first_of(session.value(Address(node, MODEL_PORT))), OcrModel):
         return wired
+    if Address(node, MODEL_PORT) in session.checked_body.wires:
+        raise FilterError(f"the wire to {MODEL_PORT} has brought no model yet")
     file = first_of(session.value(Address(node, FILE_PORT))) or _file_of(session, node)
     return chosen_model(OcrFont.DIGITS, None, session.folder / file) if file else None
 
