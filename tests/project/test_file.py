@@ -15,6 +15,7 @@ from glyphwire.project.file import project_from_json, project_to_json, read_proj
 from glyphwire.project.model import new_project
 from glyphwire_filters.core import shipped
 from tests.engine.building import graph, node, project
+from tests.fuzzing import ROUNDS, mutated
 
 DOCUMENTED = re.search(r"```json\n(.*?)```", shipped("docs/file-format.md").read_text(encoding="utf-8"), re.DOTALL)[1]
 
@@ -71,47 +72,10 @@ def test_a_malformed_file_is_named_with_the_cause(tmp_path, content, message):
         read_project(tmp_path / "bad.gwproj")
 
 
-ODD_VALUES = [
-    None,
-    True,
-    -1,
-    10**30,
-    1.5,
-    "",
-    "a.b.c",
-    "Main",
-    "inputs.image",
-    "Real?Array",
-    "\0",
-    [],
-    {},
-    [[]],
-    {"x": 1},
-]
-
-
-def mutated(data, generator):
-    holders, waiting = [], [data]
-    while waiting:
-        holder = waiting.pop()
-        keys = list(holder) if isinstance(holder, dict) else range(len(holder))
-        holders += [(holder, key) for key in keys]
-        waiting += [holder[key] for key in keys if isinstance(holder[key], dict | list)]
-    (holder, key), (other, other_key) = generator.choices(holders, k=2)
-    replacement = json.loads(json.dumps(generator.choice([other[other_key], generator.choice(ODD_VALUES)])))
-    if generator.random() < 0.3:
-        moved = holder.pop(key)
-        if isinstance(holder, dict) and generator.random() < 0.5:
-            holder[str(other_key)] = moved
-    else:
-        holder[key] = replacement
-    return data
-
-
 @pytest.mark.parametrize("path", sorted(shipped("projects").glob("*/*.gwproj")), ids=lambda path: path.stem)
 def test_a_mutated_project_gives_a_result_or_a_clear_error(path):
     generator, opened = random.Random(path.stem), 0
-    for _ in range(int(os.environ.get("GLYPHWIRE_FUZZ_ROUNDS", 25))):
+    for _ in range(ROUNDS):
         try:
             damaged = project_from_json(json.dumps(mutated(json.loads(path.read_bytes()), generator)))
         except ProjectError:

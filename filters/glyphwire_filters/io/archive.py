@@ -92,7 +92,7 @@ def refusing_damage() -> Iterator[None]:
         yield
     except FilterError:
         raise
-    except (ArithmeticError, AttributeError, LookupError, MemoryError, RuntimeError, TypeError, ValueError) as error:
+    except Exception as error:  # Damaged content can reach NumPy, OpenCV or ONNX, which each have their own.
         raise FilterError(f"the file is damaged ({error})") from None
 
 

@@ -104,5 +104,7 @@ class OcrModel:
         with refusing_damage():  # Arrays that do not fit each other must fail now, not at the first picture.
             if max(map(len, model.labels)) != 1:
                 raise ValueError("each class must stand for one character")
-            model.scores(Glyphs.of(RegionArray.of([Region.from_mask(np.eye(8))])))
+            trial = Glyphs.of(RegionArray.of([Region.from_mask(np.eye(8))] * 2))
+            if model.scores(trial).shape != (2, len(model.alphabet)):
+                raise ValueError("its arrays do not fit each other")
         return model

@@ -17,7 +17,7 @@ _compiler: Any = importlib.import_module("re._compiler")
 MOST_PLACES = 5_000
 _END = 0
 _DIGITS, _ASCII_DIGITS = (_parser.CATEGORY, _parser.CATEGORY_DIGIT), (_parser.RANGE, (ord("0"), ord("9")))
-_ANCHORS = (_parser.AT_BEGINNING, _parser.AT_BEGINNING_STRING, _parser.AT_END, _parser.AT_END_STRING)
+_STARTS, _ENDS = (_parser.AT_BEGINNING, _parser.AT_BEGINNING_STRING), (_parser.AT_END, _parser.AT_END_STRING)
 
 Places = frozenset[int]
 
@@ -29,9 +29,11 @@ class PatternAutomaton:
         self._tests: list[re.Pattern[str] | None] = [None]
         self._following: list[list[int]] = [[]]
         self._compiled: dict[str, re.Pattern[str]] = {}
+        self._anchors: dict[int, bool] = {}  # Place → whether it is a start.
         try:
             parsed = _parser.parse(pattern)
             self.start = self._reachable([self._sequence(parsed, _END, parsed.state.flags)])
+            self._check_anchors()
         except (re.error, OverflowError) as error:
             raise FilterError(f"the pattern is not a regular expression: {error}", "pattern") from None
         except RecursionError:
@@ -54,14 +56,25 @@ class PatternAutomaton:
     def is_complete(places: Places) -> bool:
         return _END in places
 
+    def _check_anchors(self) -> None:
+        r"""The pattern covers the whole text anyway, so anchors are passed over; but `$\d+` means a price."""
+        after_text = self._passed(self._following[place][0] for place, test in enumerate(self._tests) if test)
+        for place, is_start in self._anchors.items():
+            if place in after_text if is_start else self._reachable([place]) != {_END}:
+                raise FilterError(r"^ and $ mark the pattern's ends: write \^ or \$ for the character", "pattern")
+
     def _reachable(self, places: Iterable[int]) -> Places:
+        return frozenset(place for place in self._passed(places) if place == _END or self._tests[place])
+
+    def _passed(self, places: Iterable[int]) -> set[int]:
+        """These places, and all that they lead to without taking a character."""
         seen, waiting = set[int](), list(places)
         while waiting:
             if (place := waiting.pop()) not in seen:
                 seen.add(place)
                 if self._tests[place] is None:
                     waiting += self._following[place]
-        return frozenset(place for place in seen if place == _END or self._tests[place])
+        return seen
 
     def _place(self, following: list[int], test: re.Pattern[str] | None = None) -> int:
         if len(self._tests) > MOST_PLACES:
@@ -87,8 +100,9 @@ class PatternAutomaton:
             return self._sequence(items, then, (flags | added) & ~removed)
         if kind in (_parser.MAX_REPEAT, _parser.MIN_REPEAT):
             return self._repeat(detail, then, flags)
-        if kind == _parser.AT and detail in _ANCHORS:  # The pattern covers the whole text anyway.
-            return then
+        if kind == _parser.AT and detail in _STARTS + _ENDS:
+            self._anchors[place := self._place([then])] = detail in _STARTS
+            return place
         raise FilterError(
             r"a format cannot use back-references, look-arounds, \b or possessive repeats: check those after reading",
             "pattern",
