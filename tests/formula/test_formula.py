@@ -121,7 +121,8 @@ def test_ports_keep_their_names_and_later_outputs_use_earlier_ones():
 @pytest.mark.parametrize(
     ("text", "marked", "cause"),
     [
-        ("", "", "expected a value at the end"),
+        ("", "", "type an expression"),
+        ("n +", "", "expected a value at the end"),
         ("(n + 1", "", r"expected \) at the end"),
         ("n 5", "5", "expected an operator"),
         ("n = 5", "=", "write =="),

@@ -4,7 +4,7 @@ import pytest
 
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.geometry import Box, CoordinateSystem, Point, Polyline, Rectangle
-from glyphwire_filters.core.mask import Mask
+from glyphwire_filters.core.mask import Mask, MaskShape, ShapeKind
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.region import deformations, outlines, shapes
 from glyphwire_filters.region.features import region_mass_center, region_orientation
@@ -25,11 +25,20 @@ def test_regions_from_shapes():
 
 def test_field_masks_are_named_and_aligned():
     fields = [Mask(Mask.of(Box(0, 0, 1, 1)).shapes, "lot"), Mask.of(Box(1, 0, 1, 1))]
-    masks, names = shapes.field_masks(IMAGE, fields, CoordinateSystem(Point(2, 1)))
+    masks, names, _ = shapes.field_masks(IMAGE, fields, CoordinateSystem(Point(2, 1)))
     assert names == ["lot", "field2"]
     assert [shapes.mask_to_region(IMAGE, mask).box for mask in masks] == [(2, 1, 1, 1), (3, 1, 1, 1)]
     with pytest.raises(FilterError, match="two fields are called 'lot'"):
         shapes.field_masks(IMAGE, [fields[0], fields[0]])
+
+
+def test_a_field_gives_its_drawn_rectangle_or_one_around_its_shapes():
+    turned = Rectangle(Point(30, 20), 40, 10, 25)
+    stroke = MaskShape(ShapeKind.STROKE, points=(Point(10, 10), Point(20, 10)), radius=2)
+    erased = MaskShape(ShapeKind.STROKE, points=(Point(90, 90),), radius=9, subtract=True)
+    fields = [Mask.of(turned), Mask((*Mask.of(Box(0, 0, 5, 5)).shapes, stroke, erased))]
+    found = shapes.field_masks(IMAGE, fields, CoordinateSystem(Point(100, 0))).rectangles
+    np.testing.assert_allclose([(*box.centre, *box[1:]) for box in found], [(130, 20, 40, 10, 25), (111, 6, 22, 12, 0)])
 
 
 def test_region_to_image():

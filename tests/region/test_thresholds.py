@@ -56,6 +56,16 @@ def test_auto_looks_only_under_the_mask_and_finds_nothing_in_a_flat_picture():
     assert threshold_to_region(np.full((5, 5), 9, np.uint8)).area == 0
 
 
+@every_depth
+@pytest.mark.parametrize("shading", [0, 8])
+@pytest.mark.parametrize(("part", "ground"), [(200, 90), (40, 180)])
+def test_auto_does_not_split_the_noise_of_a_ground_that_is_bare_or_nearly_so(depth, shading, part, ground):
+    tray = ground + np.linspace(0, shading, 500) + np.random.default_rng(2).normal(0, 3, (400, 500))
+    assert threshold_to_region(at_depth(tray.round(), depth)).area == 0
+    tray[7:10, 20:24] = part
+    assert_same(threshold_to_region(at_depth(tray.round(), depth)), tray == part)
+
+
 @pytest.mark.parametrize(
     "threshold",
     [

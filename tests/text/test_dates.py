@@ -31,10 +31,15 @@ def test_usual_spellings_need_no_format(string, expected):
     assert str(parse_date(string)) == expected
 
 
-@pytest.mark.parametrize("string", ["01/02/2021", "02/11", "21 JUN 22", "25.12.21"])
+@pytest.mark.parametrize(
+    "string", ["01/02/2021", "02/11", "21 JUN 22", "25.12.21", "1. 2. 2031", "21JUN22", "10111012"]
+)
 def test_a_date_with_two_meanings_is_not_guessed(string):
-    with pytest.raises(FilterError, match=r"could be .* or .*: give a format"):
+    with pytest.raises(FilterError, match="give its format") as refusal:
         parse_date(string)
+    choices = [choice.split(" for ") for choice in str(refusal.value).split("format: ")[-1].split(" or ")]
+    assert len(choices) > 1
+    assert [str(parse_date(string, format)) for format, _ in choices] == [date for _, date in choices]
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,10 @@ class MaskShape:
         if self.kind in (ShapeKind.RECTANGLE, ShapeKind.ELLIPSE) and self.bounds is None:
             raise ValueError(f"a mask's {self.kind} needs its bounds")
 
+    def outline(self) -> Points:
+        """The corners of its bounds, or its points."""
+        return self.bounds.corners() if self.bounds else np.array(self.points, np.float64).reshape(-1, 2)
+
     def aligned(self, alignment: CoordinateSystem) -> "MaskShape":
         return replace(
             self,
@@ -99,7 +103,7 @@ def _rasterise(mask: Mask, width: int, height: int) -> Region:
     starts_full = mask.shapes[0].subtract
     window = Box(0, 0, width, height)
     if not starts_full:
-        outline = np.concatenate([_outline(shape) for shape in mask.shapes])
+        outline = np.concatenate([shape.outline() for shape in mask.shapes])
         window = _pixels_around(outline, max(shape.radius for shape in mask.shapes), width, height)
     canvas = np.full((window.height, window.width), starts_full)
     to_window = CoordinateSystem(Point(-window.x, -window.y))
@@ -108,12 +112,8 @@ def _rasterise(mask: Mask, width: int, height: int) -> Region:
     return Region.from_patch(canvas, window.x, window.y, width, height)
 
 
-def _outline(shape: MaskShape) -> Points:
-    return shape.bounds.corners() if shape.bounds else np.array(shape.points, np.float64).reshape(-1, 2)
-
-
 def _paint(canvas: npt.NDArray[np.bool_], shape: MaskShape) -> None:
-    outline = _outline(shape)
+    outline = shape.outline()
     if not len(outline):
         return
     # A stroke is painted a segment at a time, so that its cost follows its length and not its bounding box.

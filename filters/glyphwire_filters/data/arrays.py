@@ -78,6 +78,20 @@ def get_array_element_or_nil(array: Sequence[T], index: _Index = 0) -> T | None:
     return array[index] if -len(array) <= index < len(array) else None
 
 
+@filter("GetFieldValue", keywords=("named masks", "form", "by name", "look up", "key"), output="value")
+def get_field_value(
+    values: Annotated[Sequence[T], "One for each field, such as the texts that were read."],
+    names: Annotated[Sequence[str], "From FieldMasks."],
+    name: str,
+) -> T:
+    """Take one field's result by the field's name, so that it stays right when other fields come and go."""
+    if len(values) != len(names):
+        raise FilterError(f"there are {len(values)} values for {len(names)} names", "values")
+    if name not in names:
+        raise FilterError(f"no field is called {name!r}; the fields are {', '.join(names) or 'none'}", "name")
+    return values[names.index(name)]
+
+
 @filter("CropArray", keywords=("slice", "subarray", "part", "take", "first", "last"))
 def crop_array(
     array: Sequence[T],

@@ -7,7 +7,7 @@ import numpy as np
 
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.errors import FilterError
-from glyphwire_filters.core.geometry import Box, Circle, CoordinateSystem, Polyline, Rectangle
+from glyphwire_filters.core.geometry import Box, Circle, CoordinateSystem, Point, Polyline, Rectangle, aligned
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.mask import Mask, MaskShape, Roi, ShapeKind, roi_region
 from glyphwire_filters.core.region import Region
@@ -21,6 +21,7 @@ Alignment: TypeAlias = Annotated[CoordinateSystem | None, "Moves the shape with 
 class FieldMasksOutputs(NamedTuple):
     masks: Sequence[Mask]
     names: Annotated[Sequence[str], Hint.MAIN]
+    rectangles: Annotated[Sequence[Rectangle], Hint.MAIN, "Around each field, for ExtractText and the deep readers."]
 
 
 @filter("MaskToRegion", keywords=("draw", "roi", "area", "shape", "paint"))
@@ -48,7 +49,20 @@ def field_masks(
     names = [mask.name or f"field{number}" for number, mask in enumerate(masks, 1)]
     if len(set(names)) < len(names):
         raise FilterError(f"two fields are called {max(names, key=names.count)!r}: rename one", "masks")
-    return FieldMasksOutputs([mask.aligned(masks_alignment) for mask in masks], names)
+    rectangles = [aligned(_rectangle_around(mask), masks_alignment) for mask in masks]
+    return FieldMasksOutputs([mask.aligned(masks_alignment) for mask in masks], names, rectangles)
+
+
+def _rectangle_around(mask: Mask) -> Rectangle:
+    """At the angle of the mask's first rectangle or ellipse. What it subtracts is not left out."""
+    added = [shape for shape in mask.shapes if not shape.subtract and len(shape.outline())]
+    if not added:
+        return Rectangle(Point(0, 0), 0, 0)
+    frame = CoordinateSystem(angle=next((shape.bounds.angle for shape in added if shape.bounds), 0))
+    level = [shape.aligned(frame.inverse()) for shape in added]
+    low = np.min([shape.outline().min(0) - shape.radius for shape in level], 0)
+    high = np.max([shape.outline().max(0) + shape.radius for shape in level], 0)
+    return aligned(Rectangle(Point(*((low + high) / 2).tolist()), *(high - low).tolist()), frame)
 
 
 @filter("RegionToImage", keywords=("binary", "black and white", "mask", "render"))

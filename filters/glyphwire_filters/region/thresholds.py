@@ -1,6 +1,6 @@
 """Thresholds that test each pixel's own grey level."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -8,9 +8,26 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Hint, Range
+from glyphwire_filters.image.levels import Histogram, finite_pixels, histogram, used_white
 from glyphwire_filters.image.select_threshold import select_threshold_value
 from glyphwire_filters.region.blobs import blobs_touching
 from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order, finite, in_range
+
+_DISTINCT = 4  # In spreads of the ground. The two halves of mere noise lie 2.7 apart, and those of even shading 3.5.
+_FAINT = 1 / 8  # Of white.
+_OUTLYING = 6  # In spreads: noise reaches this far in one pixel of a billion.
+
+
+class _Levels(NamedTuple):
+    pixel_count: int
+    mean: float
+    spread: float
+
+    @staticmethod
+    def of(found: Histogram, chosen: np.ndarray | slice = slice(None)) -> "_Levels":
+        levels, counts = found.levels[chosen], found.counts[chosen]
+        mean = float(np.average(levels, weights=counts))
+        return _Levels(int(counts.sum()), mean, float(np.average((levels - mean) ** 2, weights=counts)) ** 0.5)
 
 
 @filter("ThresholdToRegion", keywords=("binarise", "binarize", "segment", "otsu", "dark", "bright", "mask"))
@@ -24,7 +41,7 @@ def threshold_to_region(
     """Find the pixels whose grey level lies in a range, both ends included.
 
     With both limits on Auto, Otsu's method splits the pixels under the mask into dark and bright, and the region is
-    the smaller side: the print, whether it is darker or brighter than its ground.
+    the smaller side: the print, whether it is darker or brighter than its ground. A bare ground gives an empty region.
     """
     masked = MaskedImage(image, roi, roi_alignment)
     grey = to_grey(masked.pixels)
@@ -65,9 +82,21 @@ def _chosen_range(
     check_order(low, high, "max_value")
     if low is not None or high is not None:
         return low, high
-    values = masked.covered(grey)
-    threshold = select_threshold_value(np.atleast_2d(values)) if values.size else None
+    values = finite_pixels(np.atleast_2d(masked.covered(grey)))
+    threshold = select_threshold_value(values) if values.size else None
     if threshold is None:
         return np.inf, None
-    dark, bright = (np.count_nonzero(in_range(values, *side)) for side in ((None, threshold), (threshold, None)))
-    return (threshold, None) if bright < dark else (None, threshold)
+    found = histogram(values)
+    dark, bright = _Levels.of(found, found.levels < threshold), _Levels.of(found, found.levels > threshold)
+    is_bright = bright.pixel_count < dark.pixel_count
+    if bright.mean - dark.mean < min(_DISTINCT * (dark if is_bright else bright).spread, _FAINT * used_white(values)):
+        return _outlying_range(found)
+    return (threshold, None) if is_bright else (None, threshold)
+
+
+def _outlying_range(found: Histogram) -> tuple[float | None, float | None]:
+    """Where Otsu's method only halved the ground's noise: the few pixels, if any, that stand well clear of it."""
+    _, mean, spread = _Levels.of(found)
+    below, above = mean - _OUTLYING * spread, mean + _OUTLYING * spread
+    is_dark = found.counts[found.levels < below].sum() > found.counts[found.levels > above].sum()
+    return (None, below) if is_dark else (above, None)

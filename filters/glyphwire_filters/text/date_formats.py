@@ -121,12 +121,20 @@ def parse_date(
     if format:
         return _read(string, format, missing_day, earliest_year)
     spaced = _USUAL_GAP.sub(" ", re.sub(r"(?<=\d)T(?=\d\d:)", " ", string)) if len(string) < 40 else ""
-    dates = sorted({date for usual in _USUAL_FORMATS if (date := _read(spaced, usual, missing_day, earliest_year))})
-    if len(dates) > 1:
-        raise FilterError(
-            f"{string} could be {' or '.join(map(str, dates))}: give a format, such as DD/MM/YY", "format"
-        )
-    return dates[0] if dates else None
+    meanings = {date: usual for usual in _USUAL_FORMATS if (date := _read(spaced, usual, missing_day, earliest_year))}
+    if len(meanings) > 1:
+        choices = " or ".join(f"{_as_printed(meanings[date], string)} for {date}" for date in sorted(meanings))
+        raise FilterError(f"{string} has several meanings, so give its format: {choices}", "format")
+    return next(iter(meanings), None)
+
+
+def _as_printed(usual_format: str, string: str) -> str:
+    """With the string's own separators, and DD and MM where it has two digits."""
+    printed = _USUAL_GAP.split(string)
+    codes = [
+        code * len(part) if len(code) == 1 else code for code, part in zip(usual_format.split(), printed, strict=True)
+    ]
+    return "".join(code + gap for code, gap in zip(codes, [*_USUAL_GAP.findall(string), ""], strict=True))
 
 
 @filter("FormatDate", keywords=("time stamp", "text", "lot code", "convert"))

@@ -51,7 +51,10 @@ class Tree:
 
 
 def parse(text: str, output: str) -> Tree:
-    parser = _Parser(list(tokens(text, output)))
+    all_tokens = list(tokens(text, output))
+    if all_tokens[0].kind == END:
+        raise all_tokens[0].span.error("type an expression")
+    parser = _Parser(all_tokens)
     tree = parser.expression()
     parser.expect(END, "an operator")
     return tree
