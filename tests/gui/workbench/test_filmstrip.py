@@ -96,6 +96,18 @@ def test_results_are_sorted_filtered_and_exported_as_shown(studio, film, tmp_pat
     assert [(row["status"], row["count"]) for row in rows] == [("failed", "1"), ("failed", "3")]
 
 
+def test_results_outlast_saving_the_project_in_another_folder(studio, film, tmp_path):
+    open_project(studio, tmp_path, NODES, WIRES, PICTURES)
+    click(film.run)
+    counts = column(film, "count")
+    (tmp_path / "other").mkdir()
+    with answering(str(tmp_path / "other" / "moved.gwproj")):
+        press(studio, "Ctrl+Shift+S")
+    assert studio.session.project.samples[0].file == "../0.png"
+    assert column(film, "count") == counts == ["3", "3", "1"]
+    assert len(film.chosen) == 1
+
+
 def test_the_right_answer_can_be_typed(studio, film, tmp_path):
     open_project(studio, tmp_path, NODES, WIRES, PICTURES)
     from_menu(film, "Type the Expected Outputs")

@@ -90,7 +90,7 @@ class Trials(QObject):
         self.obstacle = ""  # Why the samples cannot be run.
         self.follows_edits = True
         self._version: object = session.checked.bodies  # The session keeps these until the logic changes.
-        self._samples = session.project.samples
+        self._samples, self._folder = session.project.samples, session.folder
         self._worker = Worker(self, lambda: [str(file) for file in session.user_files])
         self._worker.failed.connect(self._fail)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
@@ -144,6 +144,10 @@ class Trials(QObject):
         if bodies is not self._version:
             self.stop()
             self._version, self.obstacle = bodies, ""
+        if self._folder != self._session.folder and len(samples) == len(self._samples):  # Save As respelt their paths.
+            respelt = {old.file: new.file for old, new in zip(self._samples, samples, strict=True)}
+            self.by_file = {respelt.get(file, file): trial for file, trial in self.by_file.items()}
+        self._folder = self._session.folder
         if samples is not self._samples:
             self._samples = samples
             self._judge_again()
