@@ -1,7 +1,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from glyphwire.gui.session import Session
@@ -10,7 +10,9 @@ from glyphwire.gui.window import StudioWindow
 
 
 @pytest.fixture(scope="session")
-def themed(qapp):
+def themed(qapp, tmp_path_factory):
+    # Qt's own file dialog remembers its state too.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("qt")))
     apply_theme("dark")
 
 

@@ -36,13 +36,9 @@ def open_window(project: Path | None) -> StudioWindow:
     window = StudioWindow()
     _collect_garbage_here(window)
     window.show()
-    QTimer.singleShot(0, window, lambda: _begin(window, project))
-    return window
-
-
-def _begin(window: StudioWindow, project: Path | None) -> None:
     if not window.recovery.offer(window) and project:
         window.files.take([project], starts_project=True)
+    return window
 
 
 def _collect_garbage_here(window: StudioWindow) -> None:

@@ -134,7 +134,11 @@ class StartPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.recent.clear()
         for path in recent_projects():
-            item = QListWidgetItem(icon("file", "muted"), f"{path.stem}  ({path.parent.name})", self.recent)
+            item = QListWidgetItem(
+                icon("file", "muted"),
+                path.stem + f"  ({path.parent.name})" * (path.parent.name != path.stem),
+                self.recent,
+            )
             item.setData(_DATA, path)
             item.setToolTip(tip(str(path)))
         self._no_recent.setVisible(not self.recent.count())

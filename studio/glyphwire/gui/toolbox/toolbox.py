@@ -10,6 +10,7 @@ from glyphwire.gui.editing import usable_specs
 from glyphwire.gui.session import Session
 from glyphwire.gui.toolbox.listing import FilterList
 
+_FIRST_PAINT_MS = 250
 _SLICE_SECONDS = 0.02
 
 
@@ -22,7 +23,7 @@ class Toolbox(FilterList):
         self.tree.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         self.summary.setText("Loading the filters…")
         self._unloaded = session.catalog.specs()
-        self._loading = QTimer(self, interval=5, timeout=self._load_some)
+        self._loading = QTimer(self, interval=_FIRST_PAINT_MS, timeout=self._load_some)
         self._loading.start()
         self.query.textChanged.connect(self._finish_loading)
         session.project_changed.connect(self._update)
@@ -32,6 +33,7 @@ class Toolbox(FilterList):
         self._update()
 
     def _load_some(self) -> None:
+        self._loading.setInterval(5)
         end = time.monotonic() + _SLICE_SECONDS
         if all(time.monotonic() < end for _ in self._unloaded):
             self._finish_loading()
