@@ -86,3 +86,10 @@ def test_a_model_is_used_only_as_it_was_made():
         svm_train(mlp_init(), [[1.0], [2.0]], [0, 1])
     with pytest.raises(FilterError, match="2 features, but the model was trained on 1"):
         svm_classify([1.0, 2.0], svm_train(svm_init(), [[1.0], [2.0]], [0, 1]).model)
+
+
+def test_a_reduction_says_when_the_samples_cannot_bear_it():
+    with pytest.raises(FilterError, match="same features"):
+        svm_train(svm_init(reduction="pca"), [[1.0], [1.0]], [0, 1])
+    with pytest.raises(FilterError, match="LDA needs"):
+        svm_train(svm_init(reduction="lda"), [[1.0], [2.0]], [0, 1])

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from glyphwire_filters.core import FilterError
 from glyphwire_filters.learning.tables import Labels, Table
 
 
@@ -44,10 +45,16 @@ def fit_reduction(
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
     scaled = scaling(rows).astype(np.float64)
+    if not np.ptp(scaled, axis=0).any():
+        raise FilterError("all samples have the same features, so there is nothing to reduce them to", "reduction")
+    if kind == FeatureReduction.LDA and len(np.unique(scaled, axis=0)) <= labels.max() + 1:
+        raise FilterError("LDA needs several different samples of a class: add some, or choose PCA", "reduction")
     if kind == FeatureReduction.PCA:
         directions = PCA(min(size, *rows.shape) if size else 0.98, random_state=0).fit(scaled).components_.T
     else:
-        analysis = LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.1).fit(scaled, labels)
+        # A class of one sample has no covariance; the same sample twice has one of zero.
+        twice = np.concatenate((np.arange(len(labels)), np.flatnonzero(np.bincount(labels)[labels] == 1)))
+        analysis = LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.1).fit(scaled[twice], labels[twice])
         directions = analysis.scalings_[:, : min(size or labels.max(), labels.max())]
     directions = directions / np.sqrt((scaled @ directions).var(axis=0).mean())
     return FeatureMap(scaling.mean, scaling.scale, directions.astype(np.float32))
