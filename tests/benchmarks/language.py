@@ -82,6 +82,8 @@ def error_rate(texts, truths):
 def main():
     for language, lines, classic, code in (
         ("English", worn_lines(ENGLISH, LATIN_FONTS, (11, 17)), classic_english, "eng"),
+        ("English, tiny", worn_lines(ENGLISH, LATIN_FONTS, (7, 10)), classic_english, "eng"),
+        ("Chinese, tiny", worn_lines(CHINESE, CHINESE_FONTS, (8, 11)), classic_chinese, "chi_sim"),
         ("Chinese", worn_lines(CHINESE, CHINESE_FONTS, (12, 17)), classic_chinese, "chi_sim"),
     ):
         images, truths = zip(*lines, strict=True)
@@ -89,7 +91,7 @@ def main():
             readings = [read(image).reading for image in images]
             before = error_rate([reading.text for reading in readings], truths)
             after = error_rate([correct_reading(reading).text for reading in readings], truths)
-            print(f"{language} {name:10} CER {before:6.2%} as read, {after:6.2%} corrected")
+            print(f"{language:14} {name:10} CER {before:6.2%} as read, {after:6.2%} corrected")
 
 
 if __name__ == "__main__":

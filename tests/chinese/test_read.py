@@ -12,7 +12,7 @@ from glyphwire_filters.chinese.model import MODEL_FILE, shipped_model
 from glyphwire_filters.chinese.read import read_text_chinese
 from glyphwire_filters.core import REFUSED, FilterError, Region, shipped
 from glyphwire_filters.io.pictures import load_image
-from glyphwire_filters.ocr.splitting import split_region_into_lines
+from glyphwire_filters.ocr.line_splitting import split_region_into_lines
 from glyphwire_filters.region.thresholds import threshold_to_region
 from glyphwire_filters.transform.skew import deskew_image
 from glyphwire_filters.transform.whole import resize_image
@@ -71,6 +71,10 @@ def test_a_character_that_a_projection_parts_is_one_line():
     ink = np.zeros((70, 70), bool)
     ink[12:17, 13:57] = ink[32:37, 17:53] = ink[53:58, 9:61] = True
     assert read(ink).text == "三"
+
+
+def test_a_lone_stroke_is_not_cut_up():
+    assert read(np.pad(np.ones((4, 48), bool), 20)).text in ("一", "—")
 
 
 def test_a_line_of_flat_strokes_is_not_lost_between_two_others():

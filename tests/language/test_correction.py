@@ -31,6 +31,7 @@ def torn(text, at, other, **settings):
         ("c1ear", 1, "l", "clear"),
         ("It is cIear.", 7, "l", "It is clear."),
         ("T0TAL 12.50", 1, "O", "TOTAL 12.50"),
+        ("aiso lists", 1, "l", "also lists"),
         ("(rcsult)", 2, "e", "(result)"),
         ("in genera! terms", 9, "l", "in general terms"),
         ("one\nwe don't knoW", 16, "w", "one\nwe don't know"),

@@ -60,5 +60,7 @@ def _blobs_by_line(line: Region) -> list[Glyphs]:
 
 
 def _line_height(pieces: Glyphs) -> float:
-    heights = pieces.heights
+    heights, span = pieces.heights, pieces.widths[0]
+    if len(pieces) == 1 and 7 < span / heights[0] < 35:
+        return float(span)  # A lone 一.
     return float(np.quantile(heights[heights >= 0.7 * typical_height(pieces)], 0.8))

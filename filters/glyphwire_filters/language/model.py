@@ -1,9 +1,10 @@
 """A language as the words that it has, and how common each one is."""
 
 import math
+import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache, cached_property
@@ -59,8 +60,9 @@ class LanguageModel:
             return None
         return int(self.cost_steps[at]) / _STEPS if self._words[at] == word else math.inf
 
-    def has_ending(self, ending: str) -> bool:
-        return f"{ending}\n" in self.spellings
+    def words_ending_in(self, ending: str) -> Iterator[str]:
+        for found in re.finditer(f"{re.escape(ending)}\n", self.spellings):
+            yield self.spellings[self.spellings.rfind("\n", 0, found.start()) + 1 : found.end() - 1]
 
     @cached_property
     def _words(self) -> list[str]:

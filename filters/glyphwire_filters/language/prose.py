@@ -10,7 +10,7 @@ _PHRASE = re.compile(f"[{HAN}](?: ?[{HAN}])+")  # Tesseract puts spaces between 
 _FIELD = re.compile(rf"[^\s{HAN}\u3000-\u303f\uff00-\uffef]+")  # What stands between spaces or Chinese text.
 _WORD = re.compile(r"[^\W_]+(?:['’|!][^\W_]+)*!?")  # The bars may be an l.
 _ADDRESS = re.compile(r"[@_=#\\]|//|\w\.\w")
-_COMMON_COST = 12.5  # Of a word that is common enough to be what a number counts.
+_COMMON_COST = 12.5  # About four in a million words.
 
 
 def phrases(text: str) -> Iterator[Sequence[int]]:
@@ -32,7 +32,9 @@ def _is_fragment(word: re.Match[str], models: Sequence[LanguageModel]) -> bool:
     if len(spelling) < (4 if is_in_capitals(spelling) else 2) or text[word.end() : word.end() + 2] in ("-", "-\n"):
         return True
     starts_line = word.start() == 0 or text[word.start() - 1] == "\n"
-    return starts_line and any(model.has_ending(spelling) for model in models)
+    return starts_line and any(
+        _is_common(whole, models) for model in models for whole in model.words_ending_in(spelling)
+    )
 
 
 def _is_code(word: str, models: Sequence[LanguageModel]) -> bool:
@@ -43,6 +45,9 @@ def _is_code(word: str, models: Sequence[LanguageModel]) -> bool:
     letters = len(word) - digits
     if letters < (4 * digits if is_in_capitals(word) else 2 * digits + 1):
         return True
-    rest = word.strip("0123456789")
-    cost = word_cost(rest, models) if rest.isalpha() else None
+    return _is_common(word.strip("0123456789"), models)
+
+
+def _is_common(word: str, models: Sequence[LanguageModel]) -> bool:
+    cost = word_cost(word, models)
     return cost is not None and cost < _COMMON_COST
