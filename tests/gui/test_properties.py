@@ -3,13 +3,12 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
-from glyphwire.gui.ports import can_be_typed
 from glyphwire.gui.properties.editors import first_value
 from glyphwire.gui.properties.node_page import NodePage
 from glyphwire.project import edits
 from glyphwire.project.model import new_project
 from glyphwire_filters.core.types import Scalar, element_type
-from glyphwire_filters.core.values import from_json
+from glyphwire_filters.core.values import can_be_written, from_json
 from tests.engine.building import graph, node
 from tests.gui.driving import NO_KEY, click, drag, press, type_into
 from tests.gui.projects import counting, opened, value
@@ -122,6 +121,6 @@ def test_every_filter_has_a_page_that_fits_the_panel_and_changes_nothing(session
         too_wide += [spec.name] * (page.minimumSizeHint().width() > 280)
         page.deleteLater()
         for port in spec.inputs:
-            if can_be_typed(port.type) and isinstance(element_type(port.type), Scalar):
+            if can_be_written(port.type) and isinstance(element_type(port.type), Scalar):
                 from_json(first_value(port), port.type)
     assert too_wide == []

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QPushButton
@@ -67,6 +68,13 @@ def test_a_newcomer_reads_a_number_and_the_command_line_reads_the_same(studio, t
     assert row["outputs"] == {"value": value(session, "outputs.value")} == {"value": 40296}
 
 
+def assert_gives_recorded_results(session):
+    settle(session)
+    assert not session.results.not_run, (session.title, session.results.errors)
+    outputs = {name: to_json(value(session, f"{OUTPUTS}.{name}")) for name in session.project.graphs["Main"].outputs}
+    assert judged(outputs, session.project.samples[0].expected) == ("ok", None), session.title
+
+
 def test_every_example_opens_from_the_start_page_and_gives_its_recorded_results(studio, tmp_path):
     session, cards = studio.session, studio.start_page.examples
     assert cards.count() == len(shipped_examples()) > 5
@@ -74,13 +82,19 @@ def test_every_example_opens_from_the_start_page_and_gives_its_recorded_results(
         cards.scrollToItem(cards.item(row))
         click(cards.viewport(), cards.visualItemRect(cards.item(row)).center())
         assert session.path.is_relative_to(tmp_path)
-        settle(session)
-        assert not session.results.not_run, (session.title, session.results.errors)
-        outputs = {
-            name: to_json(value(session, f"{OUTPUTS}.{name}")) for name in session.project.graphs["Main"].outputs
-        }
-        assert judged(outputs, session.project.samples[0].expected) == ("ok", None), session.title
+        assert_gives_recorded_results(session)
         assert studio.canvas.mirror.nodes.keys() >= session.body.nodes.keys()
         assert not any(item.status.error for item in studio.canvas.mirror.nodes.values())
         press(studio, "Ctrl+W")
         assert not studio.has_project
+
+
+@pytest.mark.parametrize("name", ["id_card", "production_year"])
+def test_an_example_survives_undo_and_being_saved_elsewhere(studio, tmp_path, name):
+    studio.files.open_example(next(example for example in shipped_examples() if example.file.stem == name))
+    for keys in ("Ctrl+A", "Del"):
+        press(studio, keys)
+    assert not studio.session.body.nodes
+    press(studio, "Ctrl+Z")
+    assert studio.files.save_to(tmp_path / "copy.gwproj") and studio.files.open(tmp_path / "copy.gwproj")
+    assert_gives_recorded_results(studio.session)

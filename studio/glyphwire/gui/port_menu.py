@@ -5,13 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from glyphwire.gui import editing
-from glyphwire.gui.ports import can_be_typed, field_ports, is_main, port_label
+from glyphwire.gui.ports import field_ports, is_main, port_label
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import add_item
 from glyphwire.project.model import Address
 from glyphwire.project.terminals import Side
 from glyphwire_filters.core.spec import REQUIRED
 from glyphwire_filters.core.types import ArrayOf, PortType, definite
+from glyphwire_filters.core.values import can_be_written
 
 
 def fill_port_menu(menu: QMenu, session: Session, address: Address) -> None:
@@ -54,7 +55,7 @@ def _add_input_items(menu: QMenu, session: Session, address: Address, port_type:
         partial(editing.make_input, session, address, Side.INPUTS),
         "input",
     )
-    if can_be_typed(port_type):
+    if can_be_written(port_type):
         add_item(menu, "Make Global Parameter", partial(editing.make_input, session, address, Side.GLOBALS), "globe")
 
 

@@ -1,7 +1,6 @@
 """Which ports a node shows, and which of a filter's ports a wire could join."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, is_dataclass
 
 from glyphwire.engine.wiring import fit, unchanged
 from glyphwire.project.model import FORMULA, Address
@@ -16,7 +15,6 @@ from glyphwire_filters.core.types import (
     fields_of,
     with_element,
 )
-from glyphwire_filters.core.values import can_be_written
 
 _DEEPEST_FIELD = 2
 
@@ -26,14 +24,6 @@ def is_main(spec: NodeSpec, port: Port, is_output: bool) -> bool:
     if Hint.MAIN in port.hints or spec.name == FORMULA:
         return True
     return port is spec.outputs[0] if is_output else port.default is REQUIRED
-
-
-def can_be_typed(port_type: PortType) -> bool:
-    """Whether the studio offers an editor. It has none for a model, which hides its weights from its fields."""
-    structure = getattr(element_type(port_type), "cls", None)
-    return can_be_written(port_type) and not (
-        is_dataclass(structure) and not all(each.repr for each in fields(structure))
-    )
 
 
 def port_label(address: Address) -> str:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from glyphwire.engine.batch import VERDICT_OUTPUT
 from glyphwire.gui.macro_commands import KIND_HELP, ask_for_case, rename_graph
-from glyphwire.gui.ports import can_be_typed
 from glyphwire.gui.properties.editors import OptionalEditor, first_value, make_editor
 from glyphwire.gui.properties.fields import ChoiceBox, guarded, show_text
 from glyphwire.gui.properties.form import NAME_WIDTH, Form, Page, name_field
@@ -24,6 +23,7 @@ from glyphwire.project.names import unused_name
 from glyphwire.project.terminals import Side, remove_terminal, rename_terminal, set_terminal, terminals
 from glyphwire_filters.core.spec import Port
 from glyphwire_filters.core.types import Conditional, conditional
+from glyphwire_filters.core.values import can_be_written
 
 _VERDICT_HELP = f"To have pictures judged, name a Bool output “{VERDICT_OUTPUT}”: false or Nil fails the picture."
 _SECTIONS = {  # Title, what one is called, and what to say when there are none.
@@ -143,7 +143,7 @@ class GraphPage(Page):
         except ValueError:
             return None
         is_optional = side in (Side.INPUTS, Side.OUTPUTS)
-        return Port(name, conditional(port_type) if is_optional else port_type) if can_be_typed(port_type) else None
+        return Port(name, conditional(port_type) if is_optional else port_type) if can_be_written(port_type) else None
 
     def _add_terminal(self, side: Side, noun: str) -> None:
         name = unused_name(noun, {*self._terminals(side), *self.session.project.globals})

@@ -12,7 +12,6 @@ from glyphwire.engine.entry import Entry
 from glyphwire.engine.generics import variables_of
 from glyphwire.gui import editing
 from glyphwire.gui.port_menu import can_be_hidden, fill_port_menu, is_shown
-from glyphwire.gui.ports import can_be_typed
 from glyphwire.gui.preview.editors.sketch import can_draw
 from glyphwire.gui.preview.figures import is_picture
 from glyphwire.gui.preview.summary import value_text
@@ -28,6 +27,7 @@ from glyphwire.project import edits
 from glyphwire.project.model import Address
 from glyphwire_filters.core.image import full_scale
 from glyphwire_filters.core.spec import REQUIRED, NodeSpec, Port
+from glyphwire_filters.core.values import can_be_written
 
 Extension: TypeAlias = Callable[[Session, str], QWidget | None]
 """Gives a widget to show above a node's ports, if it has one for that node."""
@@ -110,7 +110,7 @@ class NodePage(Page):
             origin = ShortenedLabel(f"← {source}", "muted")
             origin.setToolTip(tip(str(source)))
             return origin, None, []
-        if not can_be_typed(port.type):
+        if not can_be_written(port.type):
             return ShortenedLabel("needs a wire" if port.default is REQUIRED else "not wired", "muted"), None, []
         context = Context(session, partial(self._write, address), partial(self._white, address))
         editor = self.editors[port.name] = make_editor(port, context)
