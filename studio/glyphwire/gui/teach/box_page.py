@@ -21,7 +21,7 @@ class BoxPage(QWidget):
         self._draft, self._shown = draft, 0
         self.view, self._name = PictureView(), ShortenedLabel(role="muted")
         self.editor = self.view.overlay = ShapeEditor(self.view, SketchKind(Rectangle, is_array=False))
-        toolbar = DrawingToolbar(self.editor, self.view, label("Box"), "The whole picture is read.")
+        toolbar = DrawingToolbar(self.editor, self.view, label("Box"))
         back = tool_button("left", "Previous picture", partial(self._step, -1))
         on = tool_button("right", "Next picture", partial(self._step, 1))
         column(self, toolbar, self.view, row(back, on, self._name, stretch=self._name)).setStretchFactor(self.view, 1)
