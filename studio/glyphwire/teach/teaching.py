@@ -83,7 +83,7 @@ def _stage(progress: StageProgress, name: str, start: float, end: float) -> Prog
 def _notes_on(chosen: Trial, accepted_share: float, has_suspects: bool) -> list[str]:
     notes = []
     if alphabet := chosen.deep.alphabet if chosen.deep else chosen.classic and chosen.classic.font.alphabet:
-        notes.append(f"It refuses any character but these, which the examples showed: {alphabet}")
+        notes.append(f"It gives only these characters, which the examples showed: {alphabet}")
     if accepted_share < 0.5:
         advice = "Check the labels that look mistyped, or add" if has_suspects else "Add"
         notes.append(f"To keep wrong accepts that low it must refuse most readings. {advice} more examples.")
