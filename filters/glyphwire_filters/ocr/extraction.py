@@ -73,7 +73,7 @@ class ExtractTextOutputs(NamedTuple):
     transform: Annotated[Transform, Hint.MAIN, "The way back to the picture that came in."]
 
 
-@filter("ExtractText", keywords=("ocr", "segment", "characters", "threshold", "dot print", "italic", "straighten"))
+@filter("ExtractText", keywords=("ocr", "read text", "segment", "threshold", "dot print", "italic", "straighten"))
 def extract_text(
     image: Image,
     roi: Annotated[Rectangle | None, Hint.MAIN, "A box around the text, its width along it. Auto: all."] = None,

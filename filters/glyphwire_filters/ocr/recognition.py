@@ -76,7 +76,7 @@ def read_text(
     words: Words = (),
     min_score: MinScore = MIN_SCORE,
 ) -> ReadingOutputs:
-    """Read print whose characters may touch, be broken or be made of dots.
+    """Read the print that ExtractText found, whose characters may touch, be broken or be made of dots.
 
     Where a cut is doubtful it tries several, and the font and the format choose. It reads several lines too.
     """
