@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import glyphwire_filters as library
-from glyphwire_filters.core import Box, FilterError, RecordArray, Region, RegionArray
+from glyphwire_filters.core import Box, FilterError, Mask, RecordArray, Region, RegionArray
 
+FIELDS = [Mask(name="lot"), Mask(name="year")]
 LETTERS, KEYS = ["a", "b", "c", "d"], [3.0, 1.0, 3.0, 2.0]
 
 
@@ -24,7 +25,7 @@ LETTERS, KEYS = ["a", "b", "c", "d"], [3.0, 1.0, 3.0, 2.0]
         ("flatten_array", ([[1], [], [2, 3]],), [1, 2, 3]),
         ("get_array_element", (LETTERS, -1), "d"),
         ("get_array_element_or_nil", (LETTERS, 4), None),
-        ("get_field_value", ([7, 8], ["lot", "year"], "year"), 8),
+        ("get_field_value", ([7, 8], FIELDS, "year"), 8),
         ("crop_array", (LETTERS, -3, 2), ["b", "c"]),
         ("select_elements", (LETTERS, [3, 0, -1]), ["d", "a", "d"]),
         ("remove_nils", ([0, None, ""],), [0, ""]),
@@ -55,8 +56,8 @@ def test_a_filter_gives_the_known_answer(name, arguments, expected):
     ("name", "arguments", "message"),
     [
         ("get_array_element", ([], 0), "index: there is no element 0 among 0"),
-        ("get_field_value", ([7, 8], ["lot", "year"], "day"), "name: .* the fields are lot, year"),
-        ("get_field_value", ([7], ["lot", "year"], "lot"), "values: there are 1 values for 2 names"),
+        ("get_field_value", ([7, 8], FIELDS, "day"), "name: .* the fields are lot, year"),
+        ("get_field_value", ([7], FIELDS, "lot"), "values: there are 1 values for 2 fields"),
         ("select_elements", (LETTERS, [-5]), "indices: there is no element -5"),
         ("sort_array", (LETTERS, [1.0]), "1 values for 4 elements"),
         ("classify_by_range", (LETTERS, KEYS, 3, 1), "above the maximum"),

@@ -178,6 +178,20 @@ def test_the_first_filter_of_a_project_is_wired_to_its_picture(studio):
     assert studio.session.body.wires == {"threshold_to_region.inImage": "inputs.image"}
 
 
+def test_a_form_is_wired_by_typing_one_name_after_another(studio):
+    studio.files.new()
+    for name in ("FieldMasks", "ExtractText", "ReadText", "GetFieldValue"):
+        QTest.keyClicks(studio.toolbox.query, name)
+        QTest.keyClick(studio.toolbox.query, Qt.Key.Key_Return)
+    assert studio.session.body.wires == {
+        "field_masks.inImage": "inputs.image",
+        "extract_text.inImage": "inputs.image",
+        "extract_text.inRoi": "field_masks.outRectangles",
+        "read_text.inCharacters": "extract_text.outCharacters",
+        "get_field_value.inValues": "read_text.outCharacters",
+    }
+
+
 def test_f1_opens_the_help_of_the_selected_filter(hand):
     hand.click("blobs")
     press(hand.studio, "F1")

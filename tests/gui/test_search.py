@@ -28,6 +28,10 @@ def test_everyday_words_find_their_filter_among_the_first(typed, wanted):
     assert wanted in [spec.name for spec in search(typed, SPECS)[:4]]
 
 
+def test_the_date_parser_comes_before_the_barcode_parser_for_an_expiry():
+    assert search("expiry", SPECS)[0].name == "ParseDate"
+
+
 def test_each_filter_comes_first_for_its_own_name():
     assert [spec.name for spec in SPECS[::15] if search(spec.name, SPECS)[0] is not spec] == []
 

@@ -26,7 +26,7 @@ def test_regions_from_shapes():
 def test_field_masks_are_named_and_aligned():
     fields = [Mask(Mask.of(Box(0, 0, 1, 1)).shapes, "lot"), Mask.of(Box(1, 0, 1, 1))]
     masks, names, _ = shapes.field_masks(IMAGE, fields, CoordinateSystem(Point(2, 1)))
-    assert names == ["lot", "field2"]
+    assert names == [mask.name for mask in masks] == ["lot", "field2"]
     assert [shapes.mask_to_region(IMAGE, mask).box for mask in masks] == [(2, 1, 1, 1), (3, 1, 1, 1)]
     with pytest.raises(FilterError, match="two fields are called 'lot'"):
         shapes.field_masks(IMAGE, [fields[0], fields[0]])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Annotated, TypeVar
 
-from glyphwire_filters.core import FilterError, Hint, Range, filter
+from glyphwire_filters.core import FilterError, Hint, Mask, Range, filter
 from glyphwire_filters.data.comparison import same
 from glyphwire_filters.data.limits import MAX_SIZE, check_size
 
@@ -81,12 +81,13 @@ def get_array_element_or_nil(array: Sequence[T], index: _Index = 0) -> T | None:
 @filter("GetFieldValue", keywords=("named masks", "form", "by name", "look up", "key"), output="value")
 def get_field_value(
     values: Annotated[Sequence[T], "One for each field, such as the texts that were read."],
-    names: Annotated[Sequence[str], "From FieldMasks."],
-    name: str,
+    masks: Annotated[Sequence[Mask], "The fields, from FieldMasks."],
+    name: str = "",
 ) -> T:
     """Take one field's result by the field's name, so that it stays right when other fields come and go."""
+    names = [mask.name for mask in masks if isinstance(mask, Mask)]  # A wire may also bring regions.
     if len(values) != len(names):
-        raise FilterError(f"there are {len(values)} values for {len(names)} names", "values")
+        raise FilterError(f"there are {len(values)} values for {len(names)} fields", "values")
     if name not in names:
         raise FilterError(f"no field is called {name!r}; the fields are {', '.join(names) or 'none'}", "name")
     return values[names.index(name)]

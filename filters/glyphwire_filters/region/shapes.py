@@ -50,7 +50,8 @@ def field_masks(
     if len(set(names)) < len(names):
         raise FilterError(f"two fields are called {max(names, key=names.count)!r}: rename one", "masks")
     rectangles = [aligned(_rectangle_around(mask), masks_alignment) for mask in masks]
-    return FieldMasksOutputs([mask.aligned(masks_alignment) for mask in masks], names, rectangles)
+    named = [Mask(mask.shapes, name).aligned(masks_alignment) for mask, name in zip(masks, names, strict=True)]
+    return FieldMasksOutputs(named, names, rectangles)
 
 
 def _rectangle_around(mask: Mask) -> Rectangle:

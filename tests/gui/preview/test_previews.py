@@ -3,10 +3,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from glyphwire.gui.canvas.status import node_thumbnail
 from glyphwire.gui.preview.layers import HIGHLIGHT
 from glyphwire.project.file import read_project
 from glyphwire.project.model import Address
-from glyphwire_filters.core import shipped
+from glyphwire_filters.core import Box, Mask, shipped
+from glyphwire_filters.core.values import to_json
 from tests.gui.driving import LEFT, NO_KEY, choose_from_menu, click, drag, settle, wait_for
 from tests.gui.preview.pen import SQUARES, Pen, on_screen, open_project, squares, wheel
 from tests.gui.workbench.lines import printed
@@ -192,3 +194,23 @@ def test_without_a_sample_the_preview_says_what_to_do(studio, tmp_path):
     pane = Pen(studio, "blobs").pane
     assert pane.notice.isVisible()
     assert "Add sample pictures" in pane.notice.text.text()
+
+
+def test_fields_that_are_cut_out_keep_their_names_and_are_not_drawn_over_each_other(studio, tmp_path):
+    form = np.vstack([printed("20"), printed("47")])
+    fields = [Mask(Mask.of(Box(0, y, 108, 80)).shapes, name) for name, y in (("lot", 0), ("day", 80))]
+    nodes = {
+        "fields": ("FieldMasks", {"inMasks": to_json(fields)}),
+        "day": ("GetFieldValue", {"inName": "day"}),
+        "alone": ("ExtractText", {"inRoi": to_json(Box(0, 0, 108, 80).to_rectangle())}),
+    }
+    wires = {"fields.inImage": "inputs.image", "cut.inRoi": "fields.outRectangles", "alone.inImage": "inputs.image"}
+    wires |= {"day.inValues": "read.outCharacters", "day.inMasks": "fields.outMasks"}
+    open_project(studio, tmp_path, nodes | READER, wires | READER_WIRES, [form])
+    pen = Pen(studio, "read")
+    assert pen.pane.stage.scene.names == ["lot", "day"]
+    assert pen.value("day.outValue") == "47"
+    both, alone = (
+        node_thumbnail(studio.session, studio.canvas.mirror.nodes[node].look, 120, 60) for node in ("cut", "alone")
+    )
+    assert both == alone

@@ -19,6 +19,8 @@ from glyphwire.project.model import FORMULA, INPUTS, NEXT, OUTPUTS, Address, Com
 from glyphwire.project.order import downstream
 from glyphwire_filters.core.spec import NodeSpec
 
+_PICTURE = "inImage"
+
 
 class Placing:
     def __init__(self, session: Session, mirror: Mirror) -> None:
@@ -39,13 +41,16 @@ class Placing:
         session.apply(self._with_room_after(project, node), f"Add {spec.name}", select=[node])
 
     def append(self, spec: NodeSpec, otherwise: QPointF) -> None:
-        last = self._mirror.nodes.get(self._session.node or ("" if self._session.body.nodes else INPUTS))
+        last_id = self._session.node or ("" if self._session.body.nodes else INPUTS)
+        last = self._mirror.nodes.get(last_id)
         wanted = last.pos() + QPointF(last.width + GAP, 0) if last and last.outputs else otherwise
         project, node = self._with_node(spec, self.free_spot(wanted))
         for output in (output for output in last.outputs if output != editing.NEW_INPUT) if last else ():
             with suppress(ProjectError):
                 project = editing.with_wire_to_node(self._session, project, output, True, node)
                 break
+        if last and (picture := self._session.checked_body.wires.get(Address(last_id, _PICTURE))):
+            project = self._with_picture(project, picture, Address(node, _PICTURE), spec)
         self._session.apply(self._with_room_after(project, node), f"Add {spec.name}", select=[node])
 
     def free_spot(self, wanted: QPointF) -> Position:
@@ -90,6 +95,14 @@ class Placing:
     def _with_node(self, spec: NodeSpec, position: Position) -> tuple[Project, str]:
         node = Node(FORMULA, formula=Formula(outputs={"result": ""})) if spec.name == FORMULA else edits.new_node(spec)
         return edits.add_node(self._as_shown(), self._session.place, node, position)
+
+    def _with_picture(self, project: Project, picture: Address, target: Address, spec: NodeSpec) -> Project:
+        """A node that follows masks or regions needs their picture too."""
+        is_free = str(target) not in project.body(self._session.place).wires
+        if is_free and any(port.name == target.port for port in spec.inputs):
+            with suppress(ProjectError):
+                return editing.with_wire(self._session, project, picture, target)
+        return project
 
     def _inserted(self, project: Project, node: str, on_wire: Address | None) -> Project:
         if on_wire is None:

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QImage
 
 from glyphwire.gui.canvas.looks import NodeLook, NodeStatus, Same
-from glyphwire.gui.preview.figures import is_picture
+from glyphwire.gui.preview.figures import is_array, is_picture
 from glyphwire.gui.preview.summary import thumbnail, value_text
 from glyphwire.gui.reports import duration, node_problems, problem_text, why_no_value
 from glyphwire.gui.session import Session
@@ -36,5 +36,7 @@ def node_thumbnail(session: Session, look: NodeLook, width: int, height: int) ->
     results = session.results
     if not (results and look.result and results.has(look.result)):
         return None
-    picture = results.picture(look.result)
-    return thumbnail(results.value(look.result), picture if is_picture(picture) else None, width, height)
+    value, picture = results.value(look.result), results.picture(look.result)
+    if is_array(picture) and is_array(value) and len(picture) == len(value) > 0:  # Each element has its own picture.
+        value, picture = value[0], picture[0]
+    return thumbnail(value, picture if is_picture(picture) else None, width, height)

@@ -68,7 +68,8 @@ def _field_names(results: Results, address: Address) -> list[str]:
     body = results.body
     source: Address | None = body.wires.get(address, address)
     while source:
-        value = value_at(results, source)
+        spec = body.nodes[source.node].spec if source.node in body.nodes else None
+        value = value_at(results, Address(source.node, "outMasks") if spec and spec.name == "FieldMasks" else source)
         if is_array(value) and len(value) and all(isinstance(mask, Mask) and mask.name for mask in value):
             return [mask.name for mask in value]
         in_array_mode = (target for target, fit in body.fits.items() if target.node == source.node and fit.is_array)

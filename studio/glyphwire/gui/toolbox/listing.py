@@ -64,6 +64,7 @@ class FilterList(QWidget):
 
     def choose_current(self) -> None:
         if spec := self.current:
+            self.query.selectAll()  # The next name replaces this one.
             self.chosen.emit(spec)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -26,6 +26,7 @@ _EVERYDAY = (  # Offered before others that fit about as well.
     "ArraySize",
     "RegionArea",
     "ParseInteger",
+    "ParseDate",
     "MergeDefault",
     "Formula",
 )
