@@ -57,7 +57,7 @@ def test_without_pytorch_it_teaches_the_rest_and_says_so(tmp_path, monkeypatch):
     labels = labels_of(tmp_path, ["A1", "B22", "C3", "D4"], under_a_heading)
     box = Rectangle(Point(60, 60), 120, 40)
     taught = teach(labels, tmp_path / "reader.gwproj", box=box)
-    assert any("glyphwire[teach]" in note for note in taught.notes)
+    assert any("pip install torch" in note for note in taught.notes)
     outputs = glyphwire.load(taught.project).run(image=under_a_heading("K57"))
     assert (outputs["text"], outputs["accepted"]) == ("K57", True)
 

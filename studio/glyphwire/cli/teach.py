@@ -6,8 +6,6 @@ from typing import Annotated
 
 import typer
 
-from glyphwire.cli.shared import say
-
 _SUSPECTS_SHOWN = 20
 
 
@@ -38,20 +36,20 @@ def teach(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the project and its models.")] = False,
 ) -> None:
     """Learn a reader from pictures and their texts, and write it as a project."""
-    from rich.console import Console
-    from rich.progress import Progress
+    from tqdm import tqdm
 
     from glyphwire.teach import teaching
     from glyphwire.teach.choice import USUAL_WRONG_ACCEPTS
     from glyphwire_filters.core import Box
 
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Starting", total=1)
+    with tqdm(total=1, leave=False, disable=None, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+        stages = set()
 
         def show(stage: str, share: float) -> None:
-            if bar.disable and stage != bar.tasks[task].description:
-                say(stage)
-            bar.update(task, description=stage, completed=share)
+            if stage not in stages:
+                stages.add(stage)
+                bar.write(stage, file=sys.stderr)
+            bar.update(share - bar.n)
 
         taught = teaching.teach(
             labels,
