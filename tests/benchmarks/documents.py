@@ -1,6 +1,6 @@
 """How often, and how quickly, layout analysis gets invented tables and pages exactly right, in the system's fonts.
 
-python -m tests.benchmarks.documents [COUNT]. Reading is left out: see tests/pages/oracle.py.
+python -m tests.benchmarks.documents [COUNT [FIRST_SEED]]. Reading is left out: see tests/pages/oracle.py.
 """
 
 import subprocess
@@ -47,11 +47,11 @@ def rows_of_tables(*scan):
     return list(map(unwrapped, tables_of(*scan)))
 
 
-def main(count=60):
+def main(count=60, first_seed=1000):
     cv2.setNumThreads(1)
     for name, case, analyse in (("tables", table_case, rows_of_tables), ("pages", page_case, words_of_page)):
         wrong, seconds = [], []
-        for seed in range(count):
+        for seed in range(first_seed, first_seed + count):
             (scan, truth), start = case(seed), time.process_time()
             wrong += [seed] * (analyse(*scan) != truth)
             seconds.append(time.process_time() - start)

@@ -30,6 +30,11 @@ def test_text_has_blocks_and_tabs_and_nothing_that_is_no_text():
         gw.make_page(IMAGE, [Box(0, 0, 9, 9).to_rectangle()], [])
 
 
+def test_a_long_line_that_could_not_be_read_does_not_vanish():
+    lines = [Box(0, 0, 50, 10).to_rectangle(), Box(0, 20, 150, 10).to_rectangle()]
+    assert gw.page_to_text(gw.make_page(IMAGE, lines, [reading_of("sure"), None])) == ("sure\n\ufffd", False)
+
+
 def test_boxes_are_taken_back_to_the_given_picture():
     page = page_of(IMAGE.T, gw.rotate_image(IMAGE.T, 90).transform)
     assert (page.width, page.height, page.blocks[1].box) == (100, 200, Box(60, 140, 10, 50))

@@ -63,6 +63,13 @@ def test_a_page_number_under_the_first_column_comes_last():
     assert order_of(*column(0, 0, 5), *column(230, 0, 5), (0, 200, 30, 20))[0] == list(range(11))
 
 
+def test_an_index_in_two_columns_is_not_joined_across():
+    entries = [
+        box for left in (0, 300) for top in (0, 24, 48) for box in ((left, top, 110, 20), (left + 240, top, 25, 20))
+    ]
+    assert order_of(*entries)[0] == list(range(12))
+
+
 def test_a_drop_capital_comes_first():
     assert order_of((0, 0, 50, 68), *column(55, 0, 3, 245), *column(0, 72, 3, 300))[0] == list(range(7))
 

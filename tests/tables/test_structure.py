@@ -98,8 +98,8 @@ def test_grids_side_by_side_are_two_tables():
 
 
 @pytest.mark.parametrize("columns", [1, 2, 3])
-def test_prose_is_no_table(columns):
-    assert found_in(pages.article(np.random.default_rng(0), size=16, columns=columns)) == []
+def test_prose_and_photographs_are_no_tables(columns):
+    assert found_in(pages.article(np.random.default_rng(0), size=16, columns=columns, figure="photo")) == []
 
 
 def test_cells_follow_from_rules_alone():

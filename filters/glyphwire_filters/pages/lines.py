@@ -130,14 +130,17 @@ def _are_covered(lines: Edges) -> Edges:
 
 
 def _with_their_marks(lines: Edges, blobs: Edges, size: float) -> Edges:
-    """The lines, widened over the full stops, hyphens and quotation marks at their ends."""
+    """The lines, widened over the bullets, stops, hyphens and quotation marks at their ends."""
     marks = blobs[(heights(blobs) < 0.7 * size) & (widths(blobs) < 2 * size) & (widths(blobs) >= 0.1 * size)]
     marks = marks[[not centred_in(mark, lines).any() for mark in marks]] if len(marks) else marks
     lines = lines.copy()
     for line in lines:
         level = marks[(line[TOP] - 0.3 * size < middle_y(marks)) & (middle_y(marks) < line[BOTTOM] + 0.1 * size)]
+        is_bullet = (np.abs(middle_y(level) - middle_y(line)) < 0.2 * size) & (heights(level) > 0.25 * size)
+        is_bullet &= (level[:, LEFT] < line[LEFT]) & (overlap_x(level, line) > -2 * size)
+        line[LEFT] = level[is_bullet, LEFT].min(initial=line[LEFT])
         for _ in range(3):  # As many as an ellipsis has.
-            own = level[overlap_x(level, line) > -0.55 * size]
+            own = level[overlap_x(level, line) > -np.clip(widths(level), 0.55 * size, size)]
             line[LEFT], line[RIGHT] = own[:, LEFT].min(initial=line[LEFT]), own[:, RIGHT].max(initial=line[RIGHT])
     return lines
 

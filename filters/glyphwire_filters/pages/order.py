@@ -27,6 +27,7 @@ _Lines: TypeAlias = npt.NDArray[np.intp]  # Positions in the table of all lines.
 
 # In line heights:
 _NARROW = 6.5  # A column of a table, as against one of prose.
+_NUMBER = 3
 _BLANK_UNDER_HEADER = 1.3
 
 
@@ -102,8 +103,13 @@ class _Cutter:
         return columns
 
     def _side_by_side(self, lines: _Lines, sides: list[_Lines]) -> list[_Lines]:
+        are_numbers = [widths(self._cores[side]).max() < _NUMBER * self._height for side in sides]
+        if len(sides) > 2 and are_numbers == [False, True] * (len(sides) // 2):  # An index in several columns.
+            return [self._row_by_row(np.concatenate(sides[at : at + 2])) for at in range(0, len(sides), 2)]
         if self._is_table(lines, sides):
-            return [self._row_by_row(lines)]
+            title, *rest = self._parted(lines, TOP, 1.5 * self._height)
+            has_title = len(title) == 1 and rest
+            return [title, *self._columns(np.concatenate(rest))] if has_title else [self._row_by_row(lines)]
         columns = [column for side in sides for column in self._columns(side)]
         if len(columns) == 2 and len(few := min(sides, key=len)) <= 3:
             level = overlap_y(self._cores[few, None], self._cores[max(sides[::-1], key=len)]) > 0

@@ -8,8 +8,23 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from glyphwire_filters.core import Box, FilterError, Hint, Image, MaybeNil, Range, Reading, Rectangle, Transform, filter
+from glyphwire_filters.core import (
+    REFUSED,
+    Box,
+    FilterError,
+    Hint,
+    Image,
+    MaybeNil,
+    Range,
+    ReadCharacter,
+    Reading,
+    Rectangle,
+    Transform,
+    filter,
+)
 from glyphwire_filters.pages.boxes import around, box_of, edges_of
+
+_LONGEST_SCRAP = 5  # In line heights.
 
 
 class PageWord(NamedTuple):
@@ -59,7 +74,7 @@ def make_page(
     block_numbers: Annotated[Sequence[int] | None, Hint.MAIN, "Auto: all lines are one block."] = None,
     column_numbers: Annotated[Sequence[int] | None, Hint.MAIN, "Auto: all lines are one column."] = None,
     transform: Annotated[Transform | None, Hint.MAIN, "The way back to inImage, if another picture was read."] = None,
-    min_mean_score: Annotated[float, Range(0, 1), "A line that scores less is no text, and is left out."] = 0.5,
+    min_mean_score: Annotated[float, Range(0, 1), "A short line that scores less is a stain, and is left out."] = 0.5,
 ) -> Page:
     """Join lines and their readings into a page of blocks, lines and words, each with its box."""
     blocks, columns = ([0] * len(lines) if given is None else given for given in (block_numbers, column_numbers))
@@ -68,11 +83,23 @@ def make_page(
             raise FilterError(f"there are {len(given)} of them for {len(lines)} lines", name)
     height, width = image.shape[:2]
     found = [
-        _Found(block, column, line, _words(reading, transform, (width, height)))
+        _Found(block, column, line, _words(_or_refusal(reading, line), transform, (width, height)))
         for block, column, line, reading in zip(blocks, columns, lines, readings, strict=True)
-        if reading and reading.characters and fmean(read.score for read in reading.characters) >= min_mean_score
+        if line.width > _LONGEST_SCRAP * line.height or _mean_score(reading) >= min_mean_score
     ]
     return Page(width, height, [_block(list(members)) for _, members in groupby(found, lambda line: line.block)])
+
+
+def _mean_score(reading: Reading | None) -> float:
+    return fmean(read.score for read in reading.characters) if reading and reading.characters else -1.0
+
+
+def _or_refusal(reading: Reading | None, line: Rectangle) -> Reading:
+    """A line that could not be read at all must not vanish from a page that then looks complete."""
+    if reading and reading.characters and reading.text.strip():
+        return reading
+    box = box_of(np.concatenate((line.corners().min(axis=0), line.corners().max(axis=0))))
+    return Reading(REFUSED, 0.0, False, [ReadCharacter(REFUSED, box, 0.0, False, ())])
 
 
 def _words(reading: Reading, transform: Transform | None, size: tuple[int, int]) -> list[PageWord]:

@@ -52,12 +52,12 @@ def find_tables(
         area = _grown(frame, phrases, size)
         if _is_table(area, phrases, horizontal, vertical, size):
             areas.append(area)
-    for area in areas:
-        phrases = phrases[~centred_in(phrases, area)]
-    areas += _unruled_areas(phrases, size)
+    is_taken = centred_in(phrases[:, None], np.reshape(areas, (-1, 4))).any(axis=1)
+    areas += _unruled_areas(phrases[~is_taken], size)
     merged = np.array(areas).reshape(-1, 4)
     overlaps = np.minimum(overlap_x(merged[:, None], merged), overlap_y(merged[:, None], merged)) > 0
     merged = around_each(merged, linked_groups(len(merged), np.argwhere(overlaps).tolist()))
+    merged = merged[np.array([not _is_picture(area, phrases, size) for area in merged], bool)]
     rows = runs_apart(merged[:, TOP], merged[:, BOTTOM], 0)
     return [box_of(area) for area in merged[np.lexsort((merged[:, LEFT], rows))]]
 
@@ -162,6 +162,12 @@ def _is_table(area: Edges, phrases: Edges, horizontal: Edges, vertical: Edges, s
         return True
     rows = [line for line in level_lines(inside, size) if _has_cells(line, size)]
     return len(rows) >= 2 and (centred_in(horizontal, area).sum() >= 3 or not _is_prose(rows, size))
+
+
+def _is_picture(area: Edges, phrases: Edges, size: float) -> bool:
+    """A photograph has straight edges too, but much of it is blots higher than any line of text."""
+    blots = phrases[centred_in(phrases, area) & (heights(phrases) > 3 * size)]
+    return bool((widths(blots) * heights(blots)).sum() > 0.4 * widths(area) * heights(area))
 
 
 def _is_prose(lines: list[Edges], size: float) -> bool:
