@@ -10,7 +10,7 @@ from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_pr
 
 _MOST_AXES = 16
 _FALL_AT_LIMIT = 16  # Familiarity is 0.97 at 0.8 of a class's limit, 0.5 at the limit and 0.05 at 1.2.
-_MARGIN = 1.1  # Of a limit over the distance that 95% of a class's own samples keep within.
+_OWN_WITHIN_LIMIT = 0.95  # Of the unseen samples and their variants, which stray farther than real print does.
 _ODDS_BY_DISTANCE = 12
 
 
@@ -80,7 +80,7 @@ def with_limits(clusters: Clusters, own_distances: Table, labels: Labels, tolera
     overall = float(np.median(own_distances))
     # A class with few samples leans on the others.
     typical = np.array([np.mean([*own_distances[labels == label], *[overall] * 5]) for label in range(count)])
-    reach = _MARGIN * np.quantile(own_distances / np.maximum(typical[labels], 1e-9), 0.95)
+    reach = np.quantile(own_distances / np.maximum(typical[labels], 1e-9), _OWN_WITHIN_LIMIT)
     return replace(clusters, limits=np.maximum(typical * reach * tolerance, 1e-4).astype(np.float32))
 
 
