@@ -17,6 +17,9 @@ from glyphwire_filters.core import FilterError
 from tests.filter_inputs import CHARACTERS, GREY
 from tests.fuzzing import ROUNDS, mutated, spliced
 
+# Damage makes NumPy and `re` warn on the way to their results.
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::FutureWarning")
+
 VECTORS, ANSWERS = np.random.default_rng(0).normal(size=(30, 3)).tolist(), [0, 1, 2] * 10
 
 

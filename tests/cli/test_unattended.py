@@ -24,6 +24,11 @@ def slow_project(save_project, tmp_path):
     return save_project(graph({"image": "Image"}, outputs, corner=corner, note=note))
 
 
+def hear_ctrl_c():
+    """Tests that were started in the background pass on that it is ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def values_in(path):
     return [json.loads(line)["outputs"].get("value") for line in path.read_text().splitlines()]
 
@@ -32,7 +37,7 @@ def test_a_run_ended_in_every_way_resumes_with_no_row_lost_or_doubled(slow_proje
     values, output = [None, *range(1, 240)], tmp_path / "results.jsonl"
     arguments = "run", slow_project, pictures(*values), CODE, "--output", output, "--resume", "--jobs", 1
     for ending, status in ((signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)):
-        process, before = start(*arguments, start_new_session=True), line_count(output)
+        process, before = start(*arguments, start_new_session=True, preexec_fn=hear_ctrl_c), line_count(output)
         wait_until(lambda: line_count(output) > before + 2)  # noqa: B023
         (os.killpg if ending == signal.SIGINT else os.kill)(process.pid, ending)
         assert finish(process).status == status  # The pipes close only when the workers have gone too.

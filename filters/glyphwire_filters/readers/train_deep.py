@@ -9,7 +9,7 @@ from glyphwire_filters.learning.ports import Seed
 from glyphwire_filters.learning.tables import ignore_progress
 from glyphwire_filters.readers.deep_model import DeepModel
 
-INSTALL_TORCH = 'pip install torch'
+INSTALL_TORCH = "pip install torch"
 MOST_STEPS = 100_000
 
 
