@@ -25,6 +25,7 @@ from glyphwire_filters.learning.clusters import ClusterTrainer
 from glyphwire_filters.ocr.features import CharacterFeatures, GlyphSize
 from glyphwire_filters.ocr.model import CharacterConfusion, OcrModel, OcrRecipe
 from glyphwire_filters.ocr.samples import CharacterSample, SampleTable
+from glyphwire_filters.ocr.scoring import MIN_SCORE
 from glyphwire_filters.ocr.training import train_model
 from glyphwire_filters.ocr.variants import SampleVariation
 from tests.ocr.specimens import glyphs_of, noisy_samples, photographed, printed
@@ -208,3 +209,9 @@ def test_each_variation_does_what_it_says():
     assert min(areas := [region.area for region in variants(dilation=1)]) >= 315 and max(areas) > 550
     assert max(areas := [region.area for region in variants(erosion=0.7)]) <= 320 and min(areas) < 200
     assert max(len(np.unique(region.runs[:, 1])) for region in variants(noise=1)) > 3
+
+
+def test_known_characters_pass_when_there_are_no_variants():
+    model = train_ocr_clusters(noisy_samples("AEKX", 100, seed=0), variant_count=0).ocr_model
+    scores = model.scores(SampleTable.of(noisy_samples("AEKX", 50, seed=1)).glyphs())
+    assert np.mean(scores.max(axis=1) < MIN_SCORE) <= 0.02

@@ -10,7 +10,7 @@ from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_pr
 
 _MOST_AXES = 16
 _FALL_AT_LIMIT = 16  # Familiarity is 0.97 at 0.8 of a class's limit, 0.5 at the limit and 0.05 at 1.2.
-_OWN_WITHIN_LIMIT = 0.95  # Of the unseen samples and their variants, which stray farther than real print does.
+_ROOM_FOR_REAL_SAMPLES = 1.15
 _ODDS_BY_DISTANCE = 12
 
 
@@ -74,13 +74,19 @@ class ClusterTrainer:
         )
 
 
-def with_limits(clusters: Clusters, own_distances: Table, labels: Labels, tolerance: float) -> Clusters:
+def with_limits(
+    clusters: Clusters, own_distances: Table, labels: Labels, is_real: np.ndarray, tolerance: float
+) -> Clusters:
     """Set each class's limit from how far samples that the clusters had not seen lay from their own class."""
     count = len(clusters.class_starts)
     overall = float(np.median(own_distances))
     # A class with few samples leans on the others.
     typical = np.array([np.mean([*own_distances[labels == label], *[overall] * 5]) for label in range(count)])
-    reach = np.quantile(own_distances / np.maximum(typical[labels], 1e-9), _OWN_WITHIN_LIMIT)
+    shares = own_distances / np.maximum(typical[labels], 1e-9)
+    # Variants stray farther than real print, so a few may be refused; real samples must pass with room to spare.
+    reach = np.quantile(shares, 0.95)
+    if is_real.any():
+        reach = max(reach, _ROOM_FOR_REAL_SAMPLES * np.quantile(shares[is_real], 0.99))
     return replace(clusters, limits=np.maximum(typical * reach * tolerance, 1e-4).astype(np.float32))
 
 

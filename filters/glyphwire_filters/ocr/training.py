@@ -40,10 +40,11 @@ def train_model(
     is_measured = is_character & ~is_seen if (is_character & ~is_seen).any() else is_character
     distances = _own_distances(trial, rows[is_measured], row_labels[is_measured])
     distances[~is_unseen[is_measured]] *= _NEW_SAMPLE_OVER_VARIANT
-    readings = _read_held_out(_limited(trial, distances, row_labels[is_measured]), rows, np.flatnonzero(is_held_out))
+    measured = distances, row_labels[is_measured], np.flatnonzero(is_measured) < len(samples)
+    readings = _read_held_out(_limited(trial, *measured), rows, np.flatnonzero(is_held_out))
 
     model = _fit(names, rows, row_labels, recipe, lambda share: progress(0.55 + 0.45 * share))
-    return _with_record(_limited(model, distances, row_labels[is_measured]), samples, readings)
+    return _with_record(_limited(model, *measured), samples, readings)
 
 
 def _with_record(model: OcrModel, samples: Sequence[CharacterSample], readings: tuple[HeldOutSample, ...]) -> OcrModel:
@@ -119,9 +120,9 @@ def _own_distances(model: OcrModel, rows: Table, labels: Labels) -> Table:
     return np.concatenate([model.known.distances(rows[at])[np.arange(len(at)), labels[at]] for at in parts])
 
 
-def _limited(model: OcrModel, own_distances: Table, labels: Labels) -> OcrModel:
+def _limited(model: OcrModel, own_distances: Table, labels: Labels, is_real: np.ndarray) -> OcrModel:
     assert model.known
-    return replace(model, known=with_limits(model.known, own_distances, labels, model.recipe.tolerance))
+    return replace(model, known=with_limits(model.known, own_distances, labels, is_real, model.recipe.tolerance))
 
 
 def _read_held_out(model: OcrModel, rows: Table, indices: Labels) -> tuple[HeldOutSample, ...]:
