@@ -63,6 +63,14 @@ def test_a_gain_that_chance_could_give_does_not_earn_a_change():
     assert choice.best_deep(untaught, [deep("taught", [1.0] * 41, [0.5] * 2)]) is untaught
 
 
+@pytest.mark.parametrize(
+    ("lines", "errors_before", "name"), [(250, 3, "adapted"), (50, 3, "tuned"), (1000, 12, "tuned")]
+)
+def test_a_reader_that_is_good_already_is_changed_only_on_strong_evidence(lines, errors_before, name):
+    adapted = deep("adapted", [1.0] * (lines - errors_before), [0.5] * errors_before)
+    assert choice.best_deep(adapted, [deep("tuned", [1.0] * (lines - 1), [0.5])]).name == name
+
+
 def test_a_font_that_is_not_reliable_keeps_only_its_surest_lines():
     classic, best = Trial("classic", attempts([0.99] * 6 + [0.7] * 4)), deep("deep", [1.0] * 10)
     assert [choice.cascade(classic, best, 0.03, reliable).handover for reliable in (True, False)] == [0.5, 0.98]

@@ -13,6 +13,7 @@ _DEEP_DOUBT, _CLASSIC_DOUBT = 0.1, 0.5
 _UNRELIABLE_DOUBT = 0.02
 _LEAST_CLASSIC_SHARE = 0.5  # A classic reader that hands most lines on only adds to the time.
 _LEAST_GAIN = 0.15
+_ALREADY_GOOD = 0.01  # A character error rate.
 _NEARLY_AS_MANY = 0.85  # Of the lines that the best reader accepts.
 
 
@@ -64,6 +65,8 @@ def best_deep(less_changed: Trial, more_changed: Sequence[Trial]) -> Trial:
     """A change can do harm that few examples do not show, so it must show a clear gain."""
     best = min((trial for trial in (less_changed, *more_changed) if trial.errors <= less_changed.errors), key=_loss)
     chance = max(math.sqrt(less_changed.errors), _LEAST_GAIN * _loss(less_changed))  # A count varies by its root.
+    if less_changed.cer <= _ALREADY_GOOD:  # Little to win and much to lose: ask for two deviations of the difference.
+        chance = max(chance, 2 * math.sqrt(_loss(less_changed) + _loss(best)))
     return best if _loss(less_changed) - _loss(best) > chance else less_changed
 
 
