@@ -117,3 +117,17 @@ def test_the_cache_keeps_to_its_bytes_and_counts_the_picture_behind_a_crop():
         picture = np.zeros((1000, 1000), np.uint8)
         cache.put(key, Kept([[picture[row:, :1] for row in range(200)]]))
     assert [key for key in range(10) if cache.get(key)] == [7, 8, 9]
+
+
+def test_a_number_from_another_picture_does_not_move_a_result_onto_it():
+    main = graph(
+        {"image": "Image"},
+        crop=node("CropImage", inImage="@inputs.image", inBox={"x": 1, "y": 1, "width": 2, "height": 2}),
+        bright=node("ThresholdToRegion", inImage="@crop.outImage", inMinValue=1),
+        opened=node("OpenRegion", inRegion="@bright.outRegion"),
+        radius=node("Corner", inImage="@inputs.image"),
+        grown=node("DilateRegion", inRegion="@opened.outRegion", inRadiusX="@radius.outInteger"),
+    )
+    results = Previewer().preview(Request(checked(main), Picture("given", image=np.ones((4, 4), np.uint8))))
+    assert results.picture_address(at("grown.outRegion")) == at("crop.outImage")
+    assert results.picture_address(at("radius.outInteger")) == at("inputs.image")

@@ -10,8 +10,9 @@ from glyphwire.engine.errors import NodeError
 from glyphwire.engine.feeds import Constant, Feed, Source, Typed, field_of
 from glyphwire.project.model import Address, Place
 from glyphwire_filters.core import FilterError, Transform
-from glyphwire_filters.core.types import IMAGE, Scalar, conditional, element_type
+from glyphwire_filters.core.types import BOOL, IMAGE, INTEGER, REAL, STRING, Scalar, conditional, element_type
 
+_PLAIN = (BOOL, INTEGER, REAL, STRING)
 _TRANSFORM = Scalar(Transform)
 
 
@@ -76,7 +77,10 @@ class Results:
                     giver := self.body.wires.get(Address(source.node, port))
                 ):
                     return self.picture_address(Address(giver.node, ""))
-            for feeder in filter(None, (self.body.wires.get(Address(source.node, port)) for port in ports)):
+            feeders = list(filter(None, (self.body.wires.get(Address(source.node, port)) for port in ports)))
+            # A number may have been measured on any picture, so it leads the way only where nothing else does.
+            placed = [feeder for feeder in feeders if element_type(self.body.source_type(feeder) or REAL) not in _PLAIN]
+            for feeder in placed or feeders:
                 if feeder.node not in seen or element_type(self.body.source_type(feeder) or IMAGE) == IMAGE:
                     seen.add(feeder.node)
                     waiting.append(feeder)
