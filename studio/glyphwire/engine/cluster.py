@@ -144,7 +144,7 @@ def _run_parcel(name: str, parcel: list[Picture], contents: Mapping[str, bytes |
     start = time.perf_counter()
     installation: Any = get_worker().plugins[name]
     with tempfile.TemporaryDirectory(dir=installation.folder) as folder:
-        copies = {}
+        copies: dict[str, Path] = {}
         for source, content in contents.items():
             if isinstance(content, bytes):
                 copies[source] = Path(folder, f"{len(copies)}{Path(source).suffix}")
