@@ -6,7 +6,15 @@ from enum import StrEnum
 
 import numpy as np
 
-from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_progress, softmax, squared_distances
+from glyphwire_filters.learning.tables import (
+    Labels,
+    Progress,
+    Table,
+    ignore_progress,
+    product,
+    softmax,
+    squared_distances,
+)
 
 _MOST_AXES = 16
 _FALL_AT_LIMIT = 16  # Familiarity is 0.97 at 0.8 of a class's limit, 0.5 at the limit and 0.05 at 1.2.
@@ -36,7 +44,7 @@ class Clusters:
     def distances(self, rows: Table) -> Table:
         """From each row to the nearest cluster of each class."""
         shape = len(rows), len(self.centres), self.axes.shape[1] // len(self.centres)
-        along = (rows @ self.axes - self.centres_along_axes).reshape(shape)
+        along = (product(rows, self.axes) - self.centres_along_axes).reshape(shape)
         squares = squared_distances(rows, self.centres) - np.einsum("rca,rca->rc", along, along)
         return np.sqrt(np.maximum(np.minimum.reduceat(squares, self.class_starts, axis=1), 1e-12))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from glyphwire_filters.core import FilterError
-from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_progress, softmax
+from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_progress, product, softmax
 
 _BATCH = 256
 _STAGES = 40  # The learning rate changes, and progress is told, this many times.
@@ -21,10 +21,10 @@ class Network:
 
     def scores(self, rows: Table) -> Table:
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
-            rows = rows @ weights
+            rows = product(rows, weights)
             rows += biases
             np.maximum(rows, 0, out=rows)
-        return softmax(rows @ self.weights[-1] + self.biases[-1])
+        return softmax(product(rows, self.weights[-1]) + self.biases[-1])
 
 
 @dataclass(frozen=True)

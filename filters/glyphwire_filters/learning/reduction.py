@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from glyphwire_filters.core import FilterError
-from glyphwire_filters.learning.tables import Labels, Table
+from glyphwire_filters.learning.tables import Labels, Table, product
 
 
 class FeatureReduction(StrEnum):
@@ -23,7 +23,7 @@ class FeatureMap:
 
     def __call__(self, rows: Table) -> Table:
         scaled = (rows - self.mean) * self.scale
-        return scaled if self.directions is None else scaled @ self.directions
+        return scaled if self.directions is None else product(scaled, self.directions)
 
 
 def fit_scaling(rows: Table, each_feature: bool) -> FeatureMap:

@@ -16,6 +16,7 @@ Progress: TypeAlias = Callable[[float], object]
 """Is told the share of the work that is done. It stops the training by raising."""
 
 MOST_CLASSES = 4000
+_ONE_THREAD_WORK = 10**6  # Multiplications that OpenBLAS does without waking its other threads.
 
 
 def ignore_progress(share: float) -> None:
@@ -30,4 +31,12 @@ def softmax(logits: Table) -> Table:
 def squared_distances(rows: Table, others: Table) -> Table:
     """From every row to every one of the others."""
     squares = np.square(rows).sum(axis=1, keepdims=True) + np.square(others).sum(axis=1)
-    return np.maximum(squares - 2 * rows @ others.T, 0)
+    return np.maximum(squares - 2 * product(rows, others.T), 0)
+
+
+def product(rows: Table, weights: Table) -> Table:
+    """`rows @ weights`. A line's few rows go in small batches: waking threads can take longer than all the reading."""
+    batch = _ONE_THREAD_WORK // max(weights.size, 1)
+    if not 2 <= batch < len(rows) <= 32 * batch:
+        return rows @ weights
+    return np.concatenate([rows[first : first + batch] @ weights for first in range(0, len(rows), batch)])

@@ -12,7 +12,7 @@ from glyphwire_filters.core.geometry import Box, CoordinateSystem
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.mask import Roi, roi_region
 from glyphwire_filters.core.region import Region
-from glyphwire_filters.region.packed import PackedRegion
+from glyphwire_filters.region.packed import PackedRegion, PixelTest
 from glyphwire_filters.region.sets import region_intersection
 
 RoiInput: TypeAlias = Annotated[Roi | None, "Where to look. Auto: the whole picture."]
@@ -39,9 +39,9 @@ class MaskedImage:
         """Those of some values, one for each of `pixels`, that lie under the mask."""
         return values if self._roi is None else values[self._roi.patch(self._box)]
 
-    def region(self, chosen: PixelMask) -> Region:
-        """The chosen ones of `pixels` that lie under the mask, in the frame of the whole picture."""
-        found = PackedRegion.from_patch(chosen, self._box.x, self._box.y, self._width, self._height)
+    def region(self, chosen: PixelMask, test: PixelTest = np.asarray) -> Region:
+        """The chosen ones of `pixels`, or those that pass `test`, that lie under the mask, in the whole frame."""
+        found = PackedRegion.from_patch(chosen, self._box.x, self._box.y, self._width, self._height, test)
         return found if self._roi is None else region_intersection(found, self._roi)
 
 

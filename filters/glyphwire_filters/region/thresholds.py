@@ -46,7 +46,7 @@ def threshold_to_region(
     masked = MaskedImage(image, roi, roi_alignment)
     grey = to_grey(masked.pixels)
     min_value, max_value = _chosen_range(masked, grey, min_value, max_value)
-    return masked.region(in_range(grey, min_value, max_value))
+    return masked.region(grey, lambda band: in_range(band, min_value, max_value))
 
 
 @filter("ThresholdToRegion_Hysteresis", keywords=("binarise", "two thresholds", "weak", "strong", "faint strokes"))
