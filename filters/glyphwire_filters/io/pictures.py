@@ -48,7 +48,7 @@ def save_image(
     fitting = [known for known, deepest in _DEEPEST.items() if image.itemsize <= deepest]
     if suffix not in fitting:
         raise FilterError(f"{file}: a {image.dtype} picture is saved as one of {', '.join(fitting)}", "file")
-    write_file(file, _tiff_bytes(image) if suffix in (".tif", ".tiff") else _encoded(image, suffix, jpeg_quality))
+    write_file(file, encoded_image(image, suffix, jpeg_quality))
 
 
 def count_pages(file: File) -> int:
@@ -71,7 +71,10 @@ def _tiff_bytes(image: Image) -> bytes:
     return stream.getvalue()
 
 
-def _encoded(image: Image, suffix: str, jpeg_quality: int) -> bytes:
+def encoded_image(image: Image, suffix: str, jpeg_quality: int = 95) -> bytes:
+    """The bytes of a picture file of this kind, which must hold the picture's depth."""
+    if suffix in (".tif", ".tiff"):
+        return _tiff_bytes(image)
     jpeg = ([cv2.IMWRITE_JPEG_QUALITY, jpeg_quality], 65_500)
     webp = ([cv2.IMWRITE_WEBP_QUALITY, 101], 16_383)  # A quality over 100 is lossless.
     settings, longest_side = {".jpg": jpeg, ".jpeg": jpeg, ".webp": webp}.get(suffix, ([], 1_000_000))

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-import cv2
-
 from glyphwire.engine.pictures import Picture
 from glyphwire.engine.preview import Previewer, Request
 from glyphwire.engine.program import Program
@@ -25,6 +23,7 @@ from glyphwire_filters.core import (
 )
 from glyphwire_filters.draw.paint import RED, Colour
 from glyphwire_filters.draw.shapes import draw_shapes
+from glyphwire_filters.io.pictures import encoded_image
 from glyphwire_filters.transform.back import transform_path_to_source
 
 _FOUND, _ACCEPTED, _REFUSED = Colour(40, 140, 255), Colour(30, 200, 70), RED
@@ -39,11 +38,12 @@ def evidence_for(program: Program, picture: Picture, settings: Mapping[str, Any]
             files[picture.file.suffix] = picture.file.read_bytes()
         image = picture.load()
         if picture.page is not None:
-            files[".tif" if image.dtype.kind == "f" else ".png"] = _encoded(image)
+            suffix = ".tif" if image.dtype.kind == "f" else ".png"
+            files[suffix] = encoded_image(image, suffix)
         request = Request(
             program.checked, Picture(picture.source, picture.page, image), entry=program.entry.name, settings=settings
         )
-        files[".overlay.png"] = _encoded(overlay(Previewer().preview(request), image))
+        files[".overlay.png"] = encoded_image(overlay(Previewer().preview(request), image), ".png")
     return files
 
 
@@ -82,8 +82,3 @@ def _marks(value: Any) -> Iterator[tuple[Colour, Any]]:
         yield _FOUND, value
     elif isinstance(value, Sequence) and not isinstance(value, str | tuple):
         yield from (mark for element in value[:_MOST_MARKS] for mark in _marks(element))
-
-
-def _encoded(image: Image) -> bytes:
-    ordered = image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
-    return cv2.imencode(".tif" if image.dtype.kind == "f" else ".png", ordered)[1].tobytes()

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from glyphwire.teach.evaluation import Evaluation, LineResult
 from glyphwire_filters.core import FilterError, to_uint8
 from glyphwire_filters.io.access import write_file
-from glyphwire_filters.io.pictures import load_image
+from glyphwire_filters.io.pictures import encoded_image, load_image
 
 _MISTAKES_SHOWN = 500
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 900, 300
@@ -79,5 +79,5 @@ def _picture(file: Path) -> str:
     if (scale := min(_PICTURE_WIDTH / width, _PICTURE_HEIGHT / height)) < 1:
         size = (max(1, round(width * scale)), max(1, round(height * scale)))
         image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    jpeg = cv2.imencode(".jpg", image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1]
+    jpeg = encoded_image(image, ".jpg")
     return f'<img alt="" src="data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}">'
