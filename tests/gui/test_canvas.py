@@ -47,6 +47,7 @@ def test_a_cycle_is_refused(hand):
 def test_a_wire_is_pulled_off_and_undo_puts_it_back(hand):
     hand.drag("blobs.inRegion", EMPTY)
     assert "blobs.inRegion" not in hand.session.body.wires
+    settle(hand.session)  # While a preview runs, the canvas puts off showing statuses.
     assert "needs a wire" in hand.canvas.mirror.nodes["blobs"].status.error
     press(hand.studio, "Ctrl+Z")
     assert value(hand.session, "outputs.count") == 3
