@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from glyphwire.gui.canvas.tooltips import describe
 from glyphwire.project.model import Address
 from tests.engine.building import node
-from tests.gui.driving import LEFT, NO_KEY, answering, choose_from_menu, press, settle, type_into
+from tests.gui.driving import LEFT, NO_KEY, answering, choose_from_menu, press, settle, type_into, wait_for
 from tests.gui.projects import counting, opened, value
 
 RIGHT = Qt.MouseButton.RightButton
@@ -47,8 +47,8 @@ def test_a_cycle_is_refused(hand):
 def test_a_wire_is_pulled_off_and_undo_puts_it_back(hand):
     hand.drag("blobs.inRegion", EMPTY)
     assert "blobs.inRegion" not in hand.session.body.wires
-    settle(hand.session)  # While a preview runs, the canvas puts off showing statuses.
-    assert "needs a wire" in hand.canvas.mirror.nodes["blobs"].status.error
+    # The canvas shows statuses on a timer, which may outlast the preview.
+    wait_for(lambda: "needs a wire" in hand.canvas.mirror.nodes["blobs"].status.error, seconds=20)
     press(hand.studio, "Ctrl+Z")
     assert value(hand.session, "outputs.count") == 3
 
