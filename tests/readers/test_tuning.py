@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 
 from glyphwire_filters import train_ocr_deep
 from glyphwire_filters.core import FilterError
@@ -8,10 +7,12 @@ from glyphwire_filters.learning.tables import ignore_progress
 from glyphwire_filters.readers.network.files import installed_network
 from glyphwire_filters.readers.network.graph import NetworkGraph
 from glyphwire_filters.readers.network.runtime import Network, network_input, resized
-from glyphwire_filters.readers.tuning import torch_graph
+from glyphwire_filters.readers.train_deep import can_fine_tune
 from glyphwire_filters.readers.tuning.classes import with_classes_for
 from glyphwire_filters.readers.tuning.survey import survey_lines
 from tests.readers.printing import printed
+
+needs_torch = pytest.mark.skipif(not can_fine_tune(), reason="PyTorch is in the extra `teach`")
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +20,12 @@ def graph():
     return NetworkGraph.load(installed_network("rec"))
 
 
+@needs_torch
 def test_pytorch_computes_what_onnxruntime_does(graph, monkeypatch):
+    import torch
+
+    from glyphwire_filters.readers.tuning import torch_graph
+
     monkeypatch.setattr(torch_graph, "_has_bfloat16", lambda: False)
     batch = network_input([resized(printed(text), 90, 48) for text in ("A17", "B2")], 96)
     network = torch_graph.TorchGraph(graph, frozen=30)
@@ -47,6 +53,7 @@ def test_the_survey_finds_turned_lines_and_labels_in_capitals():
     np.testing.assert_array_equal(survey.upright_lines[1], printed("Keep dry"))
 
 
+@needs_torch
 def test_training_is_repeatable():
     lines, texts = [printed("12"), printed("34")], ["12", "35"]
     first, again, other = (train_ocr_deep(lines, texts, steps=2, seed=seed).graph for seed in (1, 1, 2))
