@@ -2,6 +2,7 @@ import json
 import os
 import random
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from glyphwire.engine.catalog import Catalog
 from glyphwire.engine.check import check_project
 from glyphwire.engine.preview import Previewer, Request
 from glyphwire.project.file import project_from_json, project_to_json, read_project, write_project
-from glyphwire.project.model import new_project
+from glyphwire.project.model import Sample, new_project
 from glyphwire_filters.core import shipped
 from tests.engine.building import graph, node, project
 from tests.fuzzing import ROUNDS, mutated
@@ -37,6 +38,12 @@ def test_an_unknown_filter_survives_a_save():
     assert project_from_json(project_to_json(future)) == future
 
 
+def test_a_sample_whose_name_is_not_unicode_survives_a_save(tmp_path):
+    named = replace(new_project(), samples=(Sample(b"caf\xe9.png".decode(errors="surrogateescape")),))
+    write_project(named, tmp_path / "a.gwproj")
+    assert read_project(tmp_path / "a.gwproj") == named
+
+
 def test_an_interrupted_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
     path = tmp_path / "a.gwproj"
     write_project(new_project(), path)
@@ -58,6 +65,10 @@ def test_an_interrupted_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
         (b"\x89PNG\xff", "not a project file"),
         (b"[" * 100_000, "not a project file"),
         (b"[]", "no format number"),
+        (b'{"format": 1, "globals": ' + b"[" * 300 + b"]" * 300 + b"}", "nest more than 100 deep"),
+        (b'{"format": 1, "globals": {"a": {"value": NaN}}}', "NaN is not a number"),
+        (b'{"format": 1, "globals": {"a": {"value": 1e999}}}', "1e999 is not a number"),
+        (b'{"format": 1, "graphs": {"Main": {"body": {"layout": {"positions": {"a": [0, 1e30]}}}}}}', "off the canvas"),
         (b'{"format": 99}', "from a newer Glyphwire"),
         (b'{"format": 1, "graphs": {}}', "no graph called Main"),
         (b'{"format": 1, "graphs": {"Main": {}, "Main": {}}}', "'Main' is given twice"),
