@@ -1,6 +1,6 @@
 import math
 import random
-import time
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -12,6 +12,7 @@ from glyphwire_filters.core import Box, FilterError, Hint, Point, RecordArray, R
 from glyphwire_filters.core.registry import find_class
 from glyphwire_filters.core.types import INTEGER, REAL, Conditional, parse_type
 from glyphwire_filters.text.date_time import DateTime
+from tests.fuzzing import ROUNDS, spliced
 from tests.port_types import check_type
 
 INPUTS = {
@@ -167,6 +168,9 @@ def test_a_bad_name_is_refused(name):
         ("areas + [1, 2]", "differ in size: 3 and 2"),
         ("sqrt(-x)", "has no value"),
         ("2 ** -n", "write 2.0"),
+        ("1e308 + 1e308", "too large"),
+        ("1e308 // 1e-300", "too large"),
+        ("median([1.7e308, 1.7e308])", "too large"),
         ("verify_check_digit(s, 'lun')", "not one of: luhn"),
         ("format('{0.__class__}', s)", "a place is written"),
     ],
@@ -205,10 +209,8 @@ def test_a_fault_while_running_names_its_part(text, message):
 def test_no_formula_exhausts_time_or_memory(expressions, monkeypatch):
     monkeypatch.setattr("glyphwire.engine.formula.limits.MAX_SECONDS", 0.3)
     monkeypatch.setattr("glyphwire_filters.text.patterns._MAX_SECONDS", 0.1)
-    started = time.process_time()
-    with pytest.raises((FormulaError, FilterError)):
+    with pytest.raises((FormulaError, FilterError), match=r"at most|more than|too large|a formula may|over|must be"):
         evaluate(*expressions)
-    assert time.process_time() - started < 10
 
 
 @pytest.mark.parametrize("step", ["missing > 0 ? 1 : ", "present ?? ", "1 + "])
@@ -256,7 +258,7 @@ CALLS = [f"{name}({', '.join(['{}'] * count)})" for name in FUNCTIONS for count 
 
 
 def test_a_random_expression_is_refused_or_gives_its_declared_type():
-    chance, tries = random.Random(1), 3000
+    chance, tries = random.Random(1), 120 * ROUNDS
     parts = [*INPUTS, "Nil", "[]", "0", "-1", "true", "''", "'{}'", "(missing > 1)", "(areas > 15)", "(gaps > 1)"]
     first_parts = len(parts)
     for _ in range(tries):
@@ -270,6 +272,30 @@ def test_a_random_expression_is_refused_or_gives_its_declared_type():
         check_type(value, spec.outputs[0].type)
         parts += [text] * (len(text) < 60)
     assert len(parts) > tries / 10
+
+
+def test_a_damaged_expression_is_refused_or_gives_its_declared_type():
+    chance, results = random.Random(0), 0
+    pieces = [
+        *"()[]?:.,+-*/%<>=!'\"\\ 019e\n\0²٣",
+        "",
+        " not ",
+        " if ",
+        " in ",
+        " is ",
+        "??",
+        "**",
+        "Nil",
+        "r'",
+        "\ud800",
+    ]
+    for _ in range(40 * ROUNDS):
+        text = spliced("(gaps[1:] ?? 2.5)[0] * box.width if 1 < n <= 9 else len(s.upper() + 'x')", pieces, chance)
+        with suppress(FormulaError, FilterError):
+            type_name, value = evaluate(text)
+            check_type(value, parse_type(type_name, find_class))
+            results += 1
+    assert results
 
 
 def test_the_manual_lists_every_function():

@@ -18,7 +18,7 @@ from glyphwire.engine.formula.signatures import (
     surplus_arrays,
 )
 from glyphwire_filters.core import FilterError
-from glyphwire_filters.core.types import INTEGER, REAL, ArrayOf, Conditional, PortType, conditional, definite
+from glyphwire_filters.core.types import REAL, ArrayOf, Conditional, PortType, conditional, definite
 
 
 class Value(NamedTuple):
@@ -131,8 +131,10 @@ class Writer:
         else:
             self._calls += 1
             result = self.assigned(f"{self.constant(signature.code)}({', '.join(names)})", fitted.result, span)
-        if result.type in (INTEGER, REAL) and signature.code in ("{0} * {1}", "{0} / {1}"):
-            self.write(f"if {result.name} > {MAX_NUMBER} or {result.name} < -{MAX_NUMBER}: raise OverflowError", span)
+        # A Real would become infinite, and then NaN, which is unequal to everything. Integers would grow without end.
+        if definite(result.type) == REAL or signature.code == "{0} * {1}":
+            is_vast = f"({result.name} > {MAX_NUMBER} or {result.name} < -{MAX_NUMBER})"
+            self.write(f"if {result.name} and {is_vast}: raise OverflowError", span)
         if not self._charge(result, span) and any(map(measurer, fitted.parameters)):
             self._spend("0", span)  # It made nothing large, but may have searched for long.
         return result
