@@ -67,6 +67,8 @@ def test_a_table_gives_its_texts_as_they_were_typed(folder, content, expected):
         ("file,text\na.png,\x1b[32m1\n", r"row 2: the text holds U\+001B"),
         ("file,text\na.png,é\n".encode("cp1252"), "save it as UTF-8"),
         ("file,text\na.png,1\n".encode("utf-16"), "save it as UTF-8"),
+        ("file,text\na.png," + "1" * 100_000, "row 2: it has more than 100,000 characters"),
+        ("file,text" + "\n" * 2**21, "more than 1,048,576 lines"),
         ("a.png,1\n", "no row names the columns"),
         ("file,text\n", "no labels"),
         ("file,text\n" + "".join(f"{number}.png,1\n" for number in range(50)), "and 30 more$"),
@@ -106,6 +108,12 @@ def test_a_folder_pairs_pictures_with_their_texts(folder):
         read_labels(folder)
     (folder / "c.png").rename(folder / "d.bin.png")
     assert texts(folder) == ["007", '"x"', "orphan"]
+
+
+@pytest.mark.parametrize("text", ["JUN 2021", "1-Mar", "TRUE", "$4.50", "12e3", "007"])
+def test_what_a_spreadsheet_would_respell_is_written_as_text(folder, text):
+    write_labels(folder / "out.csv", [Label(folder / "a.png", text), Label(folder / "b.png", "LOT 7")])
+    assert f'a.png,"=""{text}""",\nb.png,LOT 7,' in (folder / "out.csv").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("text", ["007", "=1+1", '-F"22', "02/21", '="x"', "1.5E+10", "a,b\nc", "批号"])

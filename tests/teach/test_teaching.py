@@ -45,6 +45,7 @@ def test_the_command_teaches_a_font_and_points_out_a_mistyped_label(tmp_path):
 
 
 def test_fine_tuning_learns_what_the_labels_leave_out(tmp_path):
+    pytest.importorskip("torch")
     labels = labels_of(tmp_path, ["41", "72", "35", "96", "28", "53", "64", "87"], lambda text: printed(f"{text}%"))
     taught = teach(labels, tmp_path / "reader.gwproj", steps=20)
     errors = dict(taught.tried)
@@ -77,6 +78,12 @@ def test_nothing_is_replaced_unasked(tmp_path, name):
     with pytest.raises(ProjectError, match="exists already"):
         teach(CODES, tmp_path / "reader.gwproj")
     assert (tmp_path / name).read_text() == "mine"
+
+
+def test_examples_that_would_fill_the_memory_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("glyphwire.teach.examples._MOST_BYTES", 5 * load_image(CODES[0].file).nbytes // 2)
+    with pytest.raises(ProjectError, match="the first 3 lines fill over"):
+        teach(CODES, tmp_path / "reader.gwproj")
 
 
 def test_stopping_writes_nothing(tmp_path):

@@ -8,15 +8,22 @@ import typer
 
 from glyphwire.cli.shared import AllowCode, ExitStatus, ProjectArgument, Settings, say, settings_by_name
 
+LabelsArgument = Annotated[
+    Path,
+    typer.Argument(
+        metavar="LABELS", help="A CSV, TSV or xlsx table with the columns file and text, or a folder of .gt.txt."
+    ),
+]
+
+
+def print_figures(figures: list[tuple[str, str]]) -> None:
+    for title, figure in figures:
+        print(f"{title:<24}{figure}")
+
 
 def evaluate(
     project: ProjectArgument,
-    labels: Annotated[
-        Path,
-        typer.Argument(
-            metavar="LABELS", help="A CSV, TSV or xlsx table with the columns file and text, or a folder of .gt.txt."
-        ),
-    ],
+    labels: LabelsArgument,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Write the mistakes, with their pictures, here.")
     ] = None,
@@ -56,7 +63,7 @@ def evaluate(
     if as_json:
         print(json.dumps(found.to_json()))
     else:
-        print("\n".join(f"{title:<24}{figure}" for title, figure in found.summary()))
+        print_figures(found.summary())
     if report:
         try:
             write_report(found, report, f"{project.name} on {labels.name}")

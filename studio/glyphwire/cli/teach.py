@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from glyphwire.cli.evaluate import LabelsArgument, print_figures
+
 _SUSPECTS_SHOWN = 20
 
 
@@ -14,12 +16,7 @@ def _share(text: str) -> float:
 
 
 def teach(
-    labels: Annotated[
-        Path,
-        typer.Argument(
-            metavar="LABELS", help="A CSV, TSV or xlsx table with the columns file and text, or a folder of .gt.txt."
-        ),
-    ],
+    labels: LabelsArgument,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PROJECT", help="The .gwproj file to write.")],
     box: Annotated[
         tuple[int, int, int, int] | None,
@@ -61,7 +58,7 @@ def teach(
             overwrite=overwrite,
             progress=show,
         )
-    print("\n".join(f"{title:<24}{figure}" for title, figure in taught.summary()))
+    print_figures(taught.summary())
     if taught.suspects:
         print(f"\nLabels that may be mistyped ({len(taught.suspects)}, the likeliest first):")
         print("\n".join(f"  {suspect}" for suspect in taught.suspects[:_SUSPECTS_SHOWN]))

@@ -16,6 +16,7 @@ from glyphwire_filters.readers.network.runtime import resized
 
 LEAST_EXAMPLES = 4
 MOST_EXAMPLES = 5000
+_MOST_BYTES = 2**32
 _HELD_OUT_SHARE = 0.25
 _MOST_HELD_OUT = 400
 _MOST_HEIGHT = 256  # Both readers shrink a line further than this; whole camera frames would fill the memory.
@@ -35,13 +36,16 @@ def load_examples(labels: Sequence[Label], box: Rectangle | None, progress: Prog
         raise ProjectError(
             f"Teach takes from {LEAST_EXAMPLES} to {MOST_EXAMPLES:,} examples; there are {len(labels):,}"
         )
-    examples, faults = [], []
+    examples, faults, size = [], [], 0
     for done, label in enumerate(labels):
         progress(done / len(labels))
         try:
             examples.append(Example(label, _line(label, box)))
+            size += examples[-1].line.nbytes
         except FilterError as error:
             faults.append(f"{label.place or label.file.name}: {error.cause}")
+        if size > _MOST_BYTES:
+            raise ProjectError(f"the first {done + 1:,} lines fill over {_MOST_BYTES >> 30} GiB: give fewer, or a box")
     if faults:
         raise ProjectError("\n".join(faults[:20]))
     return examples

@@ -14,6 +14,8 @@ from glyphwire.project.errors import ProjectError
 from glyphwire_filters.io.pictures import PICTURE_SUFFIXES
 
 MAX_BYTES = 200_000_000  # Also of a workbook, unpacked.
+MAX_TEXT_LENGTH = 100_000  # Also of a line of a table.
+MAX_ROWS = 2**20  # As many as a spreadsheet has.
 _HEADER_WITHIN_ROWS = 30
 _MAX_COLUMNS = 200
 
@@ -24,6 +26,7 @@ _COLUMN_NAMES = {
 }
 _NO_HEADER = "no row names the columns file and text"
 _HOW_TO_QUOTE = 'write a text that holds quotes inside quotes, with its own doubled: "say ""yes"""'
+_NEEDLESS_QUOTES = re.compile(r'(^|\t)"[^",;\t]+"(\t|$)')
 _SWALLOWED_ROW = re.compile(rf"\n.*({'|'.join(map(re.escape, PICTURE_SUFFIXES))}) *[,;|\t]", re.IGNORECASE)
 
 
@@ -42,6 +45,12 @@ class TableRow(NamedTuple):
     file: str | Unclear = ""
     text: str | Unclear = ""
     group: str | Unclear = ""
+
+
+class _Header(NamedTuple):
+    columns: dict[str, int]
+    width: int  # Up to its last title.
+    delimiter: str
 
 
 def read_text(path: Path) -> str:
@@ -68,7 +77,7 @@ def _check_size(path: Path, size: int) -> None:
 
 def _columns(cells: Sequence[object]) -> dict[str, int] | None:
     """Where each column is, if this row is the header."""
-    titles = [re.sub(r"[\W_]", "", str(cell)).lower() for cell in cells]
+    titles = [re.sub(r"[\W_]", "", str(cell)).lower() for cell in cells[:_MAX_COLUMNS]]
     columns = {
         column: titles.index(name) for column, names in _COLUMN_NAMES.items() for name in names[::-1] if name in titles
     }
@@ -76,46 +85,48 @@ def _columns(cells: Sequence[object]) -> dict[str, int] | None:
 
 
 def _delimited_rows(path: Path) -> list[TableRow]:
-    lines = io.StringIO(read_text(path)).readlines()
+    lines = list(islice(io.StringIO(read_text(path)), MAX_ROWS + 1))
+    if len(lines) > MAX_ROWS:
+        raise LabelsError(f"{path}: it has more than {MAX_ROWS:,} lines, too many for labels")
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_TEXT_LENGTH:
+            raise LabelsError(f"{path}: row {number}: it has more than {MAX_TEXT_LENGTH:,} characters")
     for above, line in enumerate(lines[:_HEADER_WITHIN_ROWS]):
         for delimiter in ",\t;|":
-            header = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True), [])
+            header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             if columns := _columns(header):
-                records = _records(path, lines, above, delimiter)
-                return [_row(number, cells, columns, header, delimiter) for number, cells in records[1:]]
+                width = max(at for at, title in enumerate(header, 1) if title.strip())
+                return _rows_under(path, lines[above:], above + 1, _Header(columns, width, delimiter))
     raise LabelsError(f"{path}: {_NO_HEADER}")
 
 
-def _records(path: Path, lines: list[str], above: int, delimiter: str) -> list[tuple[int, list[str]]]:
+def _rows_under(path: Path, lines: list[str], first: int, header: _Header) -> list[TableRow]:
     """Programs quote a TSV cell only where it needs it, or all of them. Any other quotes there were typed as text."""
-    lines, records, number = lines[above:], [], above + 1
-    as_typed = [(number, line.rstrip("\n").split("\t")) for number, line in enumerate(lines, above + 1)]
-    may_be_typed = delimiter == "\t" and '"' not in lines[0]
-    if may_be_typed and any(re.fullmatch('"[^",;]+"', cell) for _, cells in as_typed for cell in cells):
-        return as_typed
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for cells in reader:
-            if any(map(_SWALLOWED_ROW.search, cells)):
-                raise csv.Error
-            records.append((number, cells))
-            number = above + reader.line_num + 1
-    except csv.Error:
-        if may_be_typed:
-            return as_typed
-        raise LabelsError(
-            f"{path}: row {number}: a quote is not closed at the end of its cell: {_HOW_TO_QUOTE}"
-        ) from None
-    return records
+    may_be_typed = header.delimiter == "\t" and '"' not in lines[0]
+    if not (may_be_typed and any(map(_NEEDLESS_QUOTES.search, lines))):
+        rows, number = [], first
+        reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                if any(map(_SWALLOWED_ROW.search, filter(None, cells))):
+                    raise csv.Error
+                rows.append(_row(number, cells, header))
+                number = first + reader.line_num
+            return rows
+        except csv.Error:
+            if not may_be_typed:
+                cause = f"a quote is not closed at the end of its cell: {_HOW_TO_QUOTE}"
+                raise LabelsError(f"{path}: row {number}: {cause}") from None
+    return [_row(number, line.rstrip("\n").split("\t"), header) for number, line in enumerate(lines, first)]
 
 
-def _row(number: int, cells: list[str], columns: dict[str, int], header: list[str], delimiter: str) -> TableRow:
-    if _columns(cells):  # The header again, where two tables were joined.
+def _row(number: int, cells: list[str], header: _Header) -> TableRow:
+    if _columns(cells):  # The header itself, or again where two tables were joined.
         return TableRow(number)
-    row = TableRow(number, **{name: _typed(cells[index]) for name, index in columns.items() if index < len(cells)})
-    named = max(index for index, title in enumerate(header) if title.strip()) + 1
-    if any(cell.strip() for cell in cells[named:]):
-        return row._replace(text=Unclear(f"it has more cells than the header: put a text with {delimiter!r} in quotes"))
+    row = TableRow(number, **{name: _typed(cells[at]) for name, at in header.columns.items() if at < len(cells)})
+    if "".join(cells[header.width :]).strip():
+        advice = f"put a text with {header.delimiter!r} in quotes"
+        return row._replace(text=Unclear(f"it has more cells than the header: {advice}"))
     return row
 
 
@@ -146,7 +157,7 @@ def _workbook_rows(path: Path) -> list[TableRow]:
 
 def _sheet_rows(sheet: Any) -> Iterator[TableRow]:
     sheet.reset_dimensions()  # Some programs state a wrong size.
-    rows = enumerate(islice(sheet.iter_rows(), 2**20), 1)
+    rows = enumerate(islice(sheet.iter_rows(), MAX_ROWS), 1)
     headers = (
         _columns([cell.value for cell in cells[:_MAX_COLUMNS]]) for _, cells in islice(rows, _HEADER_WITHIN_ROWS)
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from glyphwire.teach.label_tables import LabelsError, TableRow, Unclear, read_text, table_rows
+from glyphwire.teach.label_tables import MAX_TEXT_LENGTH, LabelsError, TableRow, Unclear, read_text, table_rows
 from glyphwire_filters.core import REFUSED, FilterError
 from glyphwire_filters.io.atomic import write_atomically
 from glyphwire_filters.io.folders import files_in
@@ -19,6 +19,10 @@ __all__ = ["Label", "LabelsError", "read_labels", "write_labels"]
 
 _TRUTH_SUFFIX = ".gt.txt"
 _FAULTS_SHOWN = 20
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_SPREADSHEET_VALUE = re.compile(  # What it would take for a formula, a Bool, a number, an amount or a date.
+    rf"\s*[-=+@]|(true|false)$|([\d\s.,/:%e+()$€£-]|(?:{_MONTHS})[a-z]*+|[ap]m)+$", re.IGNORECASE
+)
 _UNPRINTABLE = re.compile(f"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff{REFUSED}]")
 
 
@@ -63,8 +67,7 @@ def write_labels(path: Path, labels: Iterable[Label]) -> None:
 
 
 def _kept_as_text(cell: str) -> str:
-    would_change = re.match(r"\s*[-=+@]|[\d\s.,/:%E+-]+$", cell)
-    return '="{}"'.format(cell.replace('"', '""')) if would_change else cell
+    return '="{}"'.format(cell.replace('"', '""')) if _SPREADSHEET_VALUE.match(cell) else cell
 
 
 def _tidy(text: str) -> str:
@@ -76,6 +79,8 @@ def _fault(label: Label, first: Label) -> str | None:
         return f"there is no picture {label.file}"
     if not label.text:
         return "the text is empty"
+    if len(label.text) > MAX_TEXT_LENGTH:
+        return f"the text has more than {MAX_TEXT_LENGTH:,} characters"
     if unprintable := _UNPRINTABLE.search(label.text):
         return f"the text holds U+{ord(unprintable[0]):04X}, which is no printed character: type the text again"
     return f"{first.place} gives {label.file.name} another text" if first.text != label.text else None
