@@ -27,6 +27,7 @@ from glyphwire_filters.ocr.cuts import as_regions, stacked
 from glyphwire_filters.ocr.glyphs import Glyphs
 from glyphwire_filters.ocr.ink import TextThreshold, blobs_of, dot_gap, find_ink, joined_dots
 from glyphwire_filters.ocr.layout import inked_glyphs
+from glyphwire_filters.ocr.rehearsal import rehearse_reading_once
 from glyphwire_filters.ocr.settings import check_ranges
 from glyphwire_filters.ocr.survey import TextSurvey, is_bright_print, survey
 from glyphwire_filters.region.packed import PackedRegion
@@ -81,6 +82,7 @@ def extract_text(
     segmentation_model: SegmentationModel = SegmentationModel(),
 ) -> ExtractTextOutputs:
     """Find the characters in a box: straighten the print, threshold it, join its dots and drop what lies beside it."""
+    rehearse_reading_once()
     settings, to_source = segmentation_model, _IDENTITY
     if roi:
         image, cropping = crop_image_to_rectangle(image, roi, roi_alignment)

@@ -1,5 +1,7 @@
 """The `glyphwire` command and its subcommands."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -36,6 +38,9 @@ def without_command(context: typer.Context) -> None:
 
 
 def main() -> None:
+    # Looking for garbage among the libraries' objects, as they are imported and at exit, is a fifth of a short run.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack a character that was read.
     try:
