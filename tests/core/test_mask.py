@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from skimage.measure import points_in_poly
 
+from glyphwire_filters import crop_image_to_rectangle
 from glyphwire_filters.core import (
     Box,
     Circle,
     CoordinateSystem,
+    FilterError,
     Mask,
     MaskShape,
     Point,
@@ -58,3 +60,16 @@ def test_alignment_turns_clockwise_scales_and_moves(roi):
 def test_the_inverse_system_leads_back():
     system = CoordinateSystem(Point(7, -3), 33, 1.7)
     assert aligned(aligned(Point(2, 5), system), system.inverse()) == pytest.approx((2, 5))
+
+
+@pytest.mark.parametrize("size", [1e300, -2e9, float("nan"), float("inf")])
+def test_a_shape_too_large_for_opencv_is_refused_wherever_it_comes_from(size):
+    picture, box = np.zeros((40, 50), np.uint8), Rectangle(Point(20, 20), 10, 10)
+    for call in (
+        lambda: crop_image_to_rectangle(picture, box._replace(height=size)),
+        lambda: crop_image_to_rectangle(picture, box, CoordinateSystem(Point(size, 0))),
+        lambda: aligned(box, CoordinateSystem(scale=size / 5)),
+        lambda: Mask.of(Polyline((Point(0, 0), Point(size, 1), Point(3, 3)))),
+    ):
+        with pytest.raises(FilterError, match="between ±1,000,000,000"):
+            call()

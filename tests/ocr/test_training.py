@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -215,3 +216,25 @@ def test_known_characters_pass_when_there_are_no_variants():
     model = train_ocr_clusters(noisy_samples("AEKX", 100, seed=0), variant_count=0).ocr_model
     scores = model.scores(SampleTable.of(noisy_samples("AEKX", 50, seed=1)).glyphs())
     assert np.mean(scores.max(axis=1) < MIN_SCORE) <= 0.02
+
+
+def test_a_font_whose_scores_are_not_numbers_is_refused():
+    model = font_of(train_ocr_mlp)
+    network = model.classifier.judge
+    network = replace(network, biases=(*network.biases[:-1], network.biases[-1] * np.float32("nan")))
+    with pytest.raises(FilterError, match="not numbers"):
+        read_text(glyphs_of("EX"), ocr_model=replace(model, classifier=replace(model.classifier, judge=network)))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda table: {"lines": table.lines * 0},
+        lambda table: {"runs": table.runs[::-1].copy()},
+        lambda table: {"frames": table.frames // 4},
+    ],
+)
+def test_unsound_samples_are_refused(damage):
+    table = font_of(train_ocr_mlp).sample_table
+    with pytest.raises(ValueError, match=r"not sound|no height"):
+        replace(table, **damage(table))

@@ -6,7 +6,8 @@ Pixel (x, y) covers [x, x+1) × [y, y+1), so its centre is (x + 0.5, y + 0.5). A
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias, TypeVar
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import numpy.typing as npt
@@ -103,19 +104,35 @@ class Transform(ABC):
 
 
 Shape = TypeVar("Shape", Point, Segment, Circle, Rectangle, Polyline, CoordinateSystem)
+SHAPE_CLASSES = (Point, Segment, Circle, Box, Rectangle, Polyline, CoordinateSystem)
+FARTHEST = 1e9
+"""No number in a shape is larger. Beyond 32 bits, OpenCV reads memory that is not its own."""
+
+
+def checked_shape(shape: Any, parameter: str | None = None) -> Any:
+    if shape is None:
+        return None
+    for part in chain.from_iterable(shape.points) if isinstance(shape, Polyline) else shape:
+        if isinstance(part, tuple | list | np.ndarray):
+            checked_shape(part, parameter)
+        elif not -FARTHEST <= part <= FARTHEST:
+            raise FilterError(f"a shape's numbers must be between ±{FARTHEST:,.0f}", parameter)
+    return shape
 
 
 def aligned(shape: Shape, alignment: CoordinateSystem | None) -> Shape:
     """A shape given in a part's own coordinates, moved to where the part lies in the picture."""
-    if alignment is None:
-        return shape
+    return shape if alignment is None else checked_shape(_moved(shape, alignment))
+
+
+def _moved(shape: Shape, alignment: CoordinateSystem) -> Shape:
     if isinstance(shape, Point):
         return Point(*alignment.to_picture(shape)[0].tolist())
     if isinstance(shape, Segment):
         return Segment(*Polyline.through(alignment.to_picture(shape)).points)
     if isinstance(shape, Polyline):
         return Polyline.through(alignment.to_picture(shape.points), shape.closed)
-    anchor, scale = aligned(Point(*shape[0]), alignment), alignment.scale
+    anchor, scale = _moved(Point(*shape[0]), alignment), alignment.scale
     if isinstance(shape, Circle):
         return Circle(anchor, shape.radius * scale)
     if isinstance(shape, Rectangle):

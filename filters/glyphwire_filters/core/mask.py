@@ -9,7 +9,17 @@ from typing import TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from glyphwire_filters.core.geometry import Box, Circle, CoordinateSystem, Point, Points, Polyline, Rectangle, aligned
+from glyphwire_filters.core.geometry import (
+    Box,
+    Circle,
+    CoordinateSystem,
+    Point,
+    Points,
+    Polyline,
+    Rectangle,
+    aligned,
+    checked_shape,
+)
 from glyphwire_filters.core.region import Region
 
 
@@ -33,6 +43,7 @@ class MaskShape:
     def __post_init__(self) -> None:
         if self.kind in (ShapeKind.RECTANGLE, ShapeKind.ELLIPSE) and self.bounds is None:
             raise ValueError(f"a mask's {self.kind} needs its bounds")
+        checked_shape((self.bounds or (), self.points, self.radius))
 
     def outline(self) -> Points:
         """The corners of its bounds, or its points."""

@@ -130,3 +130,14 @@ class RegionArray(Sequence[Region]):
 
     def __repr__(self) -> str:
         return f"RegionArray({len(self)} regions, frame={self.width}×{self.height})"
+
+
+def checked_regions(runs: npt.NDArray[Any], offsets: npt.NDArray[Any], width: int, height: int) -> RegionArray:
+    """Compiled loops trust a region's runs, so a file must prove them sound. Raises ValueError."""
+    y, first, past = runs.astype(np.int64).T
+    in_frame = ((y >= 0) & (y < height) & (first >= 0) & (first < past) & (past <= width)).all()
+    disordered = np.flatnonzero((y * (width + 1) + first)[1:] <= (y * (width + 1) + past)[:-1]) + 1
+    covers_runs = offsets.ndim == 1 and offsets[0] == 0 and offsets[-1] == len(runs) and (np.diff(offsets) >= 0).all()
+    if not (in_frame and covers_runs and np.isin(disordered, offsets).all() and runs.dtype == np.int32):
+        raise ValueError("a region's runs are not sound")
+    return RegionArray(np.ascontiguousarray(runs), offsets.astype(np.int64), width, height)

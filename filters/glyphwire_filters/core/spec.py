@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from glyphwire_filters.core.errors import FilterError
+from glyphwire_filters.core.geometry import SHAPE_CLASSES, checked_shape
 from glyphwire_filters.core.image import checked_image
 from glyphwire_filters.core.types import IMAGE, ArrayOf, PortType, Scalar, element_type, is_enum
 
@@ -79,6 +80,8 @@ class Port:
             return lambda image: None if image is None and self.allows_auto else checked_image(image, self.parameter)
         if self.type == ArrayOf(IMAGE):
             return self._checked_images
+        if isinstance(self.type, Scalar) and self.type.cls in SHAPE_CLASSES:
+            return partial(checked_shape, parameter=self.parameter)
         if is_enum(self.type):
             return self._checked_choice
         return self._checked_number if self.range and isinstance(self.type, Scalar) else None

@@ -1,12 +1,13 @@
 """A trained font: what it reads, how well, and all that is needed to train it again."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from glyphwire_filters.core import Region, RegionArray
+from glyphwire_filters.core import FilterError, Region, RegionArray
 from glyphwire_filters.io.archive import refusing_damage
 from glyphwire_filters.learning.classifier import Classifier
 from glyphwire_filters.learning.clusters import Clusters, ClusterTrainer
@@ -89,6 +90,8 @@ class OcrModel:
         scores = self.classifier.scores(rows)
         if self.known:
             scores = scores * self.known.familiarity(rows)
+        if not math.isfinite(scores.sum()):  # The compiled search for the best cuts would lose its way.
+            raise FilterError("the font is damaged: its scores are not numbers")
         return np.minimum(scores @ self._characters_of_classes, 1)
 
     @cached_property

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from glyphwire_filters.core import Box, FilterError, Region, RegionArray, filter
-from glyphwire_filters.core.region import Runs
+from glyphwire_filters.core.region import Runs, checked_regions
 from glyphwire_filters.learning.tables import Table
 from glyphwire_filters.ocr.glyphs import Glyphs, Integers, PlaceOnLine
 from glyphwire_filters.ocr.layout import CharacterSorting, in_reading_order, inked_glyphs
@@ -44,10 +44,13 @@ class SampleTable:
     lines: Table
 
     def __post_init__(self) -> None:
-        count, steps = len(self.characters), np.diff(self.offsets, prepend=0, append=len(self.runs))
+        count = len(self.characters)
         shapes = (self.runs.shape[1:], self.offsets.shape, self.frames.shape, self.lines.shape)
-        if shapes != ((3,), (count + 1,), (count, 2), (count, 4)) or steps.min() < 0 or (self.runs < 0).any():
+        if shapes != ((3,), (count + 1,), (count, 2), (count, 4)):
             raise ValueError("the samples' arrays do not fit each other")
+        checked_regions(self.runs, self.offsets, *self.frames.max(axis=0, initial=0).tolist())
+        if not (np.isfinite(self.lines).all() and (self.lines[:, 1] > 0).all()):
+            raise ValueError("a sample's line has no height")
 
     @staticmethod
     def of(samples: Sequence[CharacterSample]) -> "SampleTable":

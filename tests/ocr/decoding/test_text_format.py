@@ -49,6 +49,7 @@ def test_nothing_asked_is_no_format():
         ("((A{900}){900}){900}", "parts when written out"),
         ("((){90000}){90000}", "parts when written out"),
         ("(" * 5000 + ")" * 5000, "nested too deeply"),
+        ("(?:)" * 10**5, "over 20,000 characters"),
     ],
     ids=lambda value: value[:24],
 )

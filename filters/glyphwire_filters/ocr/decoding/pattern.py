@@ -15,6 +15,7 @@ _parser: Any = importlib.import_module("re._parser")
 _compiler: Any = importlib.import_module("re._compiler")
 
 MOST_PLACES = 5_000
+LONGEST_PATTERN = 20_000
 _END = 0
 _DIGITS, _ASCII_DIGITS = (_parser.CATEGORY, _parser.CATEGORY_DIGIT), (_parser.RANGE, (ord("0"), ord("9")))
 _STARTS, _ENDS = (_parser.AT_BEGINNING, _parser.AT_BEGINNING_STRING), (_parser.AT_END, _parser.AT_END_STRING)
@@ -30,6 +31,8 @@ class PatternAutomaton:
         self._following: list[list[int]] = [[]]
         self._compiled: dict[str, re.Pattern[str]] = {}
         self._anchors: dict[int, bool] = {}  # Place → whether it is a start.
+        if len(pattern) > LONGEST_PATTERN:
+            raise FilterError(f"the pattern has over {LONGEST_PATTERN:,} characters: use a word list", "pattern")
         try:
             parsed = _parser.parse(pattern)
             self.start = self._reachable([self._sequence(parsed, _END, parsed.state.flags)])
