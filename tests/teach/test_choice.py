@@ -87,7 +87,7 @@ def test_groups_and_copies_are_held_out_whole(seed):
 
 
 def test_one_group_cannot_be_judged_but_two_unequal_ones_can():
-    examples = [example(number, group="a") for number in range(9)]
+    examples = [example(number, group="aA"[number % 2]) for number in range(9)]
     with pytest.raises(ProjectError, match="one group"):
         split(examples, 0)
     assert [len(side) for side in split([*examples, example(9)], 0)] == [9, 1]

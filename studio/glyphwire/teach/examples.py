@@ -67,7 +67,8 @@ def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[E
     """Those to learn from, and about a quarter held out. A group, like copies of a picture, stays on one side."""
     groups, first_seen = defaultdict[object, list[Example]](list), dict[int, object]()
     for at, example in enumerate(examples):
-        groups[first_seen.setdefault(hash(example.line.tobytes()), example.label.group or at)].append(example)
+        group_name = example.label.group.casefold() or at  # Monday is monday.
+        groups[first_seen.setdefault(hash(example.line.tobytes()), group_name)].append(example)
     if len(groups) < 2:
         raise ProjectError("all the examples are of one group, so none can be held out: add others, or drop the groups")
     shuffled = random.Random(seed).sample(list(groups.values()), len(groups))
