@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 
+from glyphwire_filters.core import shipped
 from glyphwire_filters.core.reference import category_help, describe_filter
 from glyphwire_filters.core.registry import filter_names, find_filter
 from glyphwire_filters.core.spec import NodeSpec
 from glyphwire_filters.core.types import PortType, Scalar, element_type, fields_of
 
-FOLDER = Path(__file__).resolve().parents[2] / "docs" / "filters"
+FOLDER = shipped("docs/filters")
 NOTICE = "<!-- Written by resources/scripts/filter_reference.py from the filters' declarations. -->\n"
 
 INTRODUCTION = """# Filter reference
@@ -53,7 +53,8 @@ def structures(specs: Iterable[NodeSpec]) -> str:
 if __name__ == "__main__":
     current = pages()
     FOLDER.mkdir(exist_ok=True)
-    for stale in FOLDER.glob("*.md"):
-        stale.unlink()
+    for page in FOLDER.glob("*.md"):
+        if page.name not in current:
+            page.unlink()
     for name, text in current.items():
         (FOLDER / name).write_text(text, encoding="utf-8", newline="\n")

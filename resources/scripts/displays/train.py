@@ -5,7 +5,7 @@
 Each takes some minutes on one core. Needs PyTorch, onnx, and the DejaVu and URW base 35 fonts.
 """
 
-import sys
+import argparse
 import time
 from collections import deque
 
@@ -161,10 +161,19 @@ def export(network):
     torch.onnx.export(network.eval(), blank, path, input_names=["pictures"], dynamic_axes=free, dynamo=False)
 
 
-if __name__ == "__main__":
+def main():
+    kinds = {"finder": Finder, "reader": Reader}
+    parser = argparse.ArgumentParser(description="Train a network, and replace the shipped one with it.")
+    parser.add_argument("network", choices=kinds)
+    parser.add_argument("steps", type=int, nargs="?", help="by default, as many as the shipped one had")
+    asked = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    chosen = {"finder": Finder, "reader": Reader}[sys.argv[1]]()
-    train(chosen, int(sys.argv[2]) if sys.argv[2:] else chosen.steps)
+    chosen = kinds[asked.network]()
+    train(chosen, asked.steps or chosen.steps)
     export(chosen)
+
+
+if __name__ == "__main__":
+    main()

@@ -35,7 +35,10 @@ def trained(typeface: Typeface, rows: np.ndarray, labels: list[str], seed: int) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("typefaces", nargs="*", help=f"of {', '.join(TYPEFACES)}; all by default")
-    for name in parser.parse_args().typefaces or TYPEFACES:
+    names = parser.parse_args().typefaces or list(TYPEFACES)
+    if unknown := set(names) - TYPEFACES.keys():
+        parser.error(f"there is no typeface {min(unknown)}: choose among {', '.join(TYPEFACES)}")
+    for name in names:
         seed = zlib.crc32(name.encode())
         rows, labels = training_rows(TYPEFACES[name], seed)
         model = trained(TYPEFACES[name], rows, labels, seed)

@@ -39,7 +39,7 @@ Grid = np.ndarray
 def font_path(name: str) -> Path:
     found = sorted(FONT_FOLDER.rglob(name))
     if not found:
-        raise SystemExit(f"{name} is not installed: resources/fonts/README.md lists the packages")
+        raise SystemExit(f"{name} is not installed: README.md and Chinese.md in resources/fonts list the packages")
     return found[0]
 
 

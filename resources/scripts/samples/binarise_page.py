@@ -1,7 +1,6 @@
 """Makes the samples of the example binarise_page: spoiled pages whose ink is known. It prints the ink's areas."""
 
 import textwrap
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -9,7 +8,9 @@ import numpy as np
 import numpy.typing as npt
 from PIL import Image, ImageDraw, ImageFont
 
-SAMPLES = Path(__file__).resolve().parents[3] / "projects/binarise_page/samples"
+from glyphwire_filters.core import shipped
+
+SAMPLES = shipped("projects/binarise_page/samples")
 WIDTH, HEIGHT = 760, 420
 TEXT = (
     "Received this day 14 casks of lamp oil at 3.25 the cask, 6 bales of sailcloth and 40 fathoms of rope, all in "

@@ -23,7 +23,7 @@ def chip(lines: tuple[str, ...], random: np.random.Generator) -> Image.Image:
     return Image.fromarray((np.array(picture) + grain).clip(0, 255).astype(np.uint8))
 
 
-if __name__ == "__main__":
+def main() -> None:
     SAMPLES.mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng(9)
     for name, lines, clockwise in (
@@ -34,3 +34,7 @@ if __name__ == "__main__":
         shift = tuple(random.uniform(-40, 40, 2))
         frame = chip(lines, random).rotate(-clockwise, Image.Resampling.BICUBIC, translate=shift, fillcolor=255)
         frame.filter(ImageFilter.GaussianBlur(0.8)).save(SAMPLES / f"{name}.jpg", quality=88)
+
+
+if __name__ == "__main__":
+    main()

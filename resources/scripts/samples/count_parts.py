@@ -1,12 +1,12 @@
 """Makes the samples of the example count_parts: trays with known numbers of washers, nuts and pins."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 import numpy.typing as npt
 
-SAMPLES = Path(__file__).resolve().parents[3] / "projects/count_parts/samples"
+from glyphwire_filters.core import shipped
+
+SAMPLES = shipped("projects/count_parts/samples")
 ROWS, COLUMNS, PITCH = 6, 8, 72  # Each part lies somewhere in a cell of its own, so none touch.
 
 

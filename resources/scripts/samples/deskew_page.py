@@ -1,12 +1,13 @@
 """Makes the samples of the example deskew_page: scanned pages with known tilts."""
 
 import textwrap
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-SAMPLES = Path(__file__).resolve().parents[3] / "projects/deskew_page/samples"
+from glyphwire_filters.core import shipped
+
+SAMPLES = shipped("projects/deskew_page/samples")
 TEXT = (
     "Check each carton against the packing list before the pallet leaves the dock. The lot code is printed on the "
     "short side, below the date, and must be legible from one metre. Set aside any carton whose code is smeared or "

@@ -34,7 +34,7 @@ def photographed(picture: Image.Image, clockwise: float, shift: float, random: n
     return Image.fromarray((pixels * light + random.normal(0, 2.5, pixels.shape)).clip(0, 255).astype(np.uint8))
 
 
-if __name__ == "__main__":
+def main() -> None:
     (FOLDER / "samples").mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng(4)
     for name, lot, expiry, coded, clockwise, shift in (
@@ -45,3 +45,7 @@ if __name__ == "__main__":
     ):
         photographed(label(lot, expiry, coded), clockwise, shift, random).save(FOLDER / f"{name}.jpg", quality=85)
     photographed(Image.new("L", (1440, 1200), 95), 1, 0, random).save(FOLDER / "samples/no_label.jpg", quality=60)
+
+
+if __name__ == "__main__":
+    main()

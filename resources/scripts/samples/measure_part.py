@@ -45,7 +45,7 @@ def save(name: str, outside: np.ndarray, random: np.random.Generator) -> None:
     Image.fromarray(np.rint(pixels).astype(np.uint8)).save(FOLDER / f"{name}.jpg", quality=85)
 
 
-if __name__ == "__main__":
+def main() -> None:
     (FOLDER / "samples").mkdir(parents=True, exist_ok=True)
     random = np.random.default_rng(6)
     save("chessboard", chessboard(plane() * np.exp(0.03j)), random)
@@ -56,3 +56,7 @@ if __name__ == "__main__":
         ("samples/bore_too_large", -8 + 7j, 171, 25, 10.25),
     ):
         save(name, plate((plane() - centre) * np.exp(-1j * np.radians(clockwise)), spacing, bore), random)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,4 @@
-"""What the sample scripts of the classic OCR examples share. Run each as `python -m resources.scripts.samples.NAME`."""
+"""What the sample scripts of the classic OCR examples share."""
 
 import cv2
 import numpy as np

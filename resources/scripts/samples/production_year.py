@@ -1,11 +1,11 @@
 """Makes the samples of the example production_year: rating plates, whose verdicts stay the same until 2098."""
 
-from pathlib import Path
-
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-SAMPLES = Path(__file__).resolve().parents[3] / "projects/production_year/samples"
+from glyphwire_filters.core import shipped
+
+SAMPLES = shipped("projects/production_year/samples")
 YEARS = {"recent": "2021", "first_allowed": "2013", "too_old": "2012", "future": "2098", "stained": "2018", "blank": ""}
 
 

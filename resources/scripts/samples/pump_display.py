@@ -1,4 +1,4 @@
-"""Makes the samples of the example pump_display: python -m resources.scripts.samples.pump_display"""
+"""Makes the samples of the example pump_display."""
 
 import numpy as np
 from PIL import Image
@@ -8,7 +8,8 @@ from resources.scripts.displays import scenes
 
 SAMPLES = shipped("projects/pump_display/samples")
 
-if __name__ == "__main__":
+
+def main() -> None:
     SAMPLES.mkdir(parents=True, exist_ok=True)
     for name, seed, text, digit_height, angle in (
         ("near", 3, "47.16", 120, -3),
@@ -22,3 +23,7 @@ if __name__ == "__main__":
             display.lit = []
         view = scenes.view(random, (330, 160), digit_height, angle)
         Image.fromarray(scenes.photograph(random, display, (640, 360), view, 0.6)).save(SAMPLES / f"{name}.jpg")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,4 @@
-"""Makes the samples of the example read_page, and records their true text. Run it with `python -m`."""
+"""Makes the samples of the example read_page, and records their true text."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Makes the samples of the example read_table, and records their true rows. Run it with `python -m`."""
+"""Makes the samples of the example read_table, and records their true rows."""
 
 import numpy as np
 

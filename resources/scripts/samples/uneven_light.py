@@ -1,11 +1,11 @@
 """Makes the samples of the example uneven_light: one label of 36 characters, under three lights."""
 
-from pathlib import Path
-
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-SAMPLES = Path(__file__).resolve().parents[3] / "projects/uneven_light/samples"
+from glyphwire_filters.core import shipped
+
+SAMPLES = shipped("projects/uneven_light/samples")
 LINES = ("LOT 4827 A3951", "EXP 2031 MAR 07", "SN 5562 0948 KD")
 WIDTH, HEIGHT = 560, 240
 
