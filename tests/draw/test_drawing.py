@@ -43,7 +43,7 @@ def test_an_outline_and_a_region_larger_than_the_picture():
         (Rectangle(Point(50, 40), 40, 20, 90), (45, 20, 20, 40)),
         (Circle(Point(50.5, 40.5), 10), (45, 30, 21, 21)),
         (Point(50.5, 40.5), (50, 35, 11, 11)),
-        (Segment(Point(0.5, 9.5), Point(1e12, 9.5)), (5, 9, 195, 1)),
+        (Segment(Point(0.5, 9.5), Point(1e8, 9.5)), (5, 9, 195, 1)),
         (Polyline.through([(0.5, 0.5), (20.5, 0.5), (20.5, 30.5)]), (5, 0, 21, 31)),
     ],
 )

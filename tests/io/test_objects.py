@@ -166,3 +166,19 @@ def test_saving_keeps_permissions_and_links(path):
     write_atomically(link, b"new")
     assert link.is_symlink()
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+def test_a_structure_with_a_field_of_another_type_is_neither_saved_nor_loaded(path):
+    with pytest.raises(FilterError, match="its x is not Integer"):
+        gw.save_object([Box(None, 2, 3, 4)], path)
+    for name, fields in (("Point", {"x": None, "y": 1}), ("Point", {"x": 10**400, "y": 1}), ("Mask", {"shapes": "ab"})):
+        tree = {"kind": "structure", "class": name, "fields": fields}
+        path.write_bytes(pack_archive("a plain value", 1, {"value": tree}))
+        with pytest.raises(FilterError, match=f"damaged.* of a {name} is not"):
+            gw.load_object(path)
+
+
+def test_a_region_whose_frame_would_exhaust_memory_is_refused(path):
+    gw.save_object(Region.empty(10**6, 10**6), path)
+    with pytest.raises(FilterError, match="over the limit"):
+        gw.load_object(path)

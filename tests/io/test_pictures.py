@@ -1,4 +1,6 @@
 import struct
+import subprocess
+import sys
 import zlib
 
 import cv2
@@ -149,7 +151,12 @@ def test_a_file_cut_short_is_an_error(tmp_path, suffix):
 
 def test_what_is_no_picture_is_named(tmp_path):
     (tmp_path / "notes.png").write_text("notes")
-    for name, message in (("notes.png", "not a PNG, JPEG"), ("none.png", "No such file"), ("", "cannot read")):
+    for name, message in (
+        ("notes.png", "not a PNG, JPEG"),
+        ("none.png", "No such file"),
+        ("", "cannot read"),
+        ("a\0", "null character"),
+    ):
         with pytest.raises(FilterError, match=message):
             gw.load_image(tmp_path / name)
 
@@ -169,3 +176,29 @@ def test_a_folder_is_listed_in_natural_order(tmp_path):
         (tmp_path / name).touch()
     (tmp_path / "folder.png").mkdir()
     assert [path.name for path in picture_files(tmp_path)] == ["7.bmp", "a2.jpg", "a10.PNG", "B1.tiff"]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 7), (5, 7, 3), (700, 401), (300, 401, 3)])
+def test_bmp_rows_are_padded_and_stored_from_the_bottom(tmp_path, shape):
+    image = np.random.default_rng(0).integers(0, 256, shape, np.uint8)
+    Image.fromarray(image).save(path := tmp_path / "a.bmp")
+    assert np.array_equal(gw.load_image(path), image)
+
+
+@grey_and_colour
+@pytest.mark.parametrize("settings", [{}, {"progressive": True}, {"comment": b"\xff\xd9\xff\xda"}])
+def test_a_jpeg_is_as_pillow_reads_it_and_is_never_half_grey(tmp_path, channels, settings):
+    Image.fromarray(noise("uint8", channels)).save(path := tmp_path / "a.jpg", **settings)
+    with Image.open(path) as expected:
+        assert_close(gw.load_image(path), np.array(expected), "uint8", levels=2)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(FilterError, match="damaged"):
+        gw.load_image(path)
+
+
+def test_the_usual_files_are_read_without_importing_pillow(tmp_path):
+    paths = [str(tmp_path / f"a{suffix}") for suffix in FORMATS]
+    for path in paths:
+        gw.save_image(noise("uint8", (3,)), path)
+    code = "import sys, glyphwire_filters as f; [*map(f.load_image, sys.argv[1:])]; sys.exit('PIL' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code, *paths], check=True)

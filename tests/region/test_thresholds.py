@@ -9,6 +9,7 @@ from glyphwire_filters.core.geometry import Box, Circle, CoordinateSystem, Point
 from glyphwire_filters.core.mask import Mask, roi_region
 from glyphwire_filters.region.colour_thresholds import threshold_to_region_color, threshold_to_region_hsv
 from glyphwire_filters.region.local_thresholds import threshold_to_region_dynamic, threshold_to_region_sauvola
+from glyphwire_filters.region.pages import threshold_to_region_page
 from glyphwire_filters.region.thresholds import threshold_to_region, threshold_to_region_hysteresis
 from tests.region.pictures import DEPTHS, assert_same, at_depth
 
@@ -130,11 +131,30 @@ def test_sauvola_sees_twelve_bits_in_sixteen():
     assert np.mean(np.asarray(deep) == np.asarray(plain)) > 0.999
 
 
-@pytest.mark.parametrize("threshold", [threshold_to_region, threshold_to_region_dynamic, threshold_to_region_sauvola])
-def test_a_nan_spoils_no_other_pixel(threshold):
-    page = np.where(printed(), 0.2, 0.9).astype(np.float32)
+@pytest.mark.parametrize("threshold", [threshold_to_region, threshold_to_region_hysteresis])
+def test_a_nan_is_in_no_range_and_spoils_no_other_pixel(threshold):
+    page = np.where(printed(), 1000.2, 1000.9).astype(np.float32)
     page[0, 0] = np.nan
-    np.testing.assert_array_equal(np.asarray(threshold(page))[1:], printed()[1:])
+    assert_same(threshold(page), printed())
+
+
+@pytest.mark.parametrize(
+    "threshold", [threshold_to_region_dynamic, threshold_to_region_sauvola, threshold_to_region_page]
+)
+def test_a_nan_is_refused_where_it_would_pass_for_ink(threshold):
+    with pytest.raises(FilterError, match="ReplaceInvalidPixels"):
+        threshold(np.where(printed(), np.nan, 0.9))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 9), (8, 1), (70, 149), (69, 150)])
+@pytest.mark.parametrize(("radius_x", "radius_y"), [(0, 0), (1, 0), (0, 3), (15, 15), (4, 7), (200, 90)])
+def test_dynamic_in_eight_bits_is_exact(shape, radius_x, radius_y):
+    image = NOISE[: shape[0], : shape[1]]
+    mean = ndimage.uniform_filter(image.astype(float), (2 * radius_y + 1, 2 * radius_x + 1), mode="mirror").round()
+    assert_same(
+        threshold_to_region_dynamic(image, None, None, radius_x, radius_y, -40, 0), abs(image - mean + 20) <= 20
+    )
+    assert_same(threshold_to_region_dynamic(image, None, None, radius_x, radius_y), image < (0.88 * mean).round())
 
 
 @every_depth

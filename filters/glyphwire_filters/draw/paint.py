@@ -35,7 +35,7 @@ def painted(image: Image, coverage: Image, colour: Colour, opacity: float) -> Im
         raise FilterError("red, green and blue must each be from 0 to 255", "colour")
     canvas = image.copy() if image.ndim == 3 else to_rgb(image)
     # Paint at full scale would turn a 12-bit picture black on any screen that stretches it.
-    paint = np.array(colour, np.float32) * np.float32(max(used_white(image), 1) / 255)
+    paint = np.array(colour, np.float32) * np.float32(used_white(image) / 255)
     for top in range(0, len(canvas), _ROWS_PER_BAND):
         pixels, covered = (
             canvas[top : top + _ROWS_PER_BAND].reshape(-1, 3),

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, TypeAlias
 
 import numpy as np
@@ -19,6 +18,7 @@ from glyphwire_filters.core.spec import Range
 from glyphwire_filters.core.types import File
 from glyphwire_filters.draw.fonts import font_runs
 from glyphwire_filters.draw.paint import RED, Colour, Opacity, painted
+from glyphwire_filters.io.access import checked_path
 
 _LINE_SPACING, _ASCENT = 1.25, 0.95  # In sizes.
 _MOST_SQUARE_PIXELS = 10**8  # Of a line, which is rendered whole even where it leaves the picture.
@@ -82,7 +82,7 @@ def draw_strings(
             top = y + (index - share_y * len(lines)) * _LINE_SPACING * size
             if -2 * size < top < coverage.height + size:
                 _check_drawable(line, size)
-                runs = font_runs(line, size, None if font_file is None else Path(font_file))
+                runs = font_runs(line, size, None if font_file is None else checked_path(font_file, "font_file"))
                 widths = [font.getlength(text) for font, text in runs]
                 left = x - share_x * sum(widths)
                 for (font, text), width in zip(runs, widths, strict=True):

@@ -63,10 +63,7 @@ def equalize_image_histogram(
         return image
     above_darkest = found.counts.cumsum() - found.counts[0]
     old, new = found.levels / full_scale(image), above_darkest / above_darkest[-1]
-
-    def equalise(grey: Image) -> Image:
-        return through_curve(grey, lambda values: np.interp(values, old, new))
-
+    equalise = through_curve(lambda values: np.interp(values, old, new), image.dtype)
     return in_roi(lambda part: _on_brightness(equalise, part), roi, roi_alignment, image)
 
 

@@ -10,7 +10,9 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.spec import Range
+from glyphwire_filters.image.channels import PixelDepth
 from glyphwire_filters.image.levels import at_depth, check_finite
+from glyphwire_filters.image.limits import check_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,13 @@ class Spectrum:
     waves: np.ndarray = field(repr=False)
     padded_width: int = field(repr=False)
     depth: str = field(repr=False)
+
+    def __post_init__(self) -> None:
+        rows, columns = self.waves.shape
+        fits = 0 < self.width <= self.padded_width - self.margin and 0 < self.height <= rows - self.margin
+        is_whole = columns == self.padded_width // 2 + 1 and self.waves.dtype == np.complex64
+        if not (fits and is_whole and self.margin >= 0 and self.depth in tuple(PixelDepth)):
+            raise ValueError("a spectrum's waves do not fit its picture")
 
 
 @filter("FourierTransform", keywords=("fft", "frequency", "spectrum"))
@@ -37,6 +46,7 @@ def fourier_transform(
 
     check_finite(image)
     height, width = image.shape[:2]
+    check_size(width + 2 * margin, height + 2 * margin, "margin")
     # With a margin the size is free, and sizes with small factors are several times faster.
     below, right = (
         cv2.getOptimalDFTSize(side + 2 * margin) - side - margin if margin else 0 for side in (height, width)

@@ -1,4 +1,7 @@
-"""What filters on grey levels share: depths and histograms."""
+"""What filters on grey levels share: depths and histograms.
+
+A measurement skips NaN and infinity (`finite_pixels`). A filter that would spread them refuses them (`check_finite`).
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -8,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 
 from glyphwire_filters.core.errors import FilterError
-from glyphwire_filters.core.image import Image, full_scale
+from glyphwire_filters.core.image import Image
 
 _OPENCV_DEPTHS = {"uint8": cv2.CV_8U, "uint16": cv2.CV_16U, "float32": cv2.CV_32F}
 _FLOAT_BINS = 4096
@@ -23,7 +26,7 @@ class Histogram(NamedTuple):
 
 
 def finite_pixels(pixels: Image) -> Image:
-    """The values without NaN and infinity, which would spoil every statistic."""
+    """The finite values, as a picture of any shape, which may be empty."""
     if pixels.dtype.kind != "f" or (finite := np.isfinite(pixels)).all():
         return pixels
     return pixels[finite][None]
@@ -36,8 +39,16 @@ def check_finite(image: Image) -> None:
 
 
 def used_white(image: Image) -> float:
-    """White in 8 bits. In a deeper picture the brightest value, since cameras put 10 or 12 bits in 16."""
-    return 255.0 if image.dtype == np.uint8 else float(finite_pixels(image).max(initial=0)) or full_scale(image)
+    """The top of the range that a picture uses: cameras put 10 or 12 bits in 16, and floats may count to 255.
+
+    It goes in steps of whole bits, so that it seldom changes from one frame to the next.
+    """
+    if image.dtype == np.uint8:
+        return 255.0
+    brightest = float(finite_pixels(image).max(initial=0))
+    if image.dtype == np.uint16:
+        return 2.0 ** max(int(brightest).bit_length(), 8) - 1
+    return 2.0 ** math.ceil(math.log2(brightest)) if 0 < brightest < 1 else max(brightest, 1.0)
 
 
 def at_depth(values: npt.NDArray[Any], depth: np.dtype[Any]) -> Image:

@@ -1,7 +1,8 @@
 """Operations that change each pixel by its own value alone."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated
+from functools import lru_cache
+from typing import Annotated, Any
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from glyphwire_filters.core.image import Image, full_scale
 from glyphwire_filters.core.mask import Roi
 from glyphwire_filters.core.spec import Hint, Range
 from glyphwire_filters.image.levels import at_depth, rescaled
-from glyphwire_filters.image.parts import in_bands, in_roi
+from glyphwire_filters.image.parts import Operation, in_bands, in_roi
 
 
 @filter("NegateImage", keywords=("invert", "negative", "reverse"))
@@ -30,7 +31,7 @@ def correct_gamma(
     gamma: Annotated[float, Range(0.01, 10), "The exponent: below 1 brightens, above 1 darkens."] = 0.5,
 ) -> Image:
     """Bend the grey scale, leaving black and white where they are."""
-    return in_roi(lambda part: through_curve(part, lambda x: np.maximum(x, 0) ** gamma), roi, roi_alignment, image)
+    return in_roi(_gamma_curve(gamma, image.dtype), roi, roi_alignment, image)
 
 
 @filter("LUTTransformImage", keywords=("look-up table", "lookup", "curve", "tone"))
@@ -44,7 +45,7 @@ def lut_transform_image(
     if len(table) < 2:
         raise FilterError("the table needs at least two entries: one for black and one for white", "table")
     old, new = np.linspace(0, 1, len(table)), np.divide(table, full_scale(image))
-    return in_roi(lambda part: through_curve(part, lambda x: np.interp(x, old, new)), roi, roi_alignment, image)
+    return in_roi(through_curve(lambda x: np.interp(x, old, new), image.dtype), roi, roi_alignment, image)
 
 
 @filter("RescalePixels", keywords=("brightness", "contrast", "gain", "multiply", "add"))
@@ -81,13 +82,18 @@ def replace_invalid_pixels(image: Image, value: Annotated[float, Hint.GREY_LEVEL
     return np.nan_to_num(image, nan=value, posinf=value, neginf=value) if image.dtype.kind == "f" else image
 
 
-def through_curve(image: Image, curve: Callable[[np.ndarray], np.ndarray]) -> Image:
-    """Each value through a function on the scale where white is 1."""
-    if image.dtype.kind == "f":
-        return in_bands(lambda band: at_depth(curve(band), image.dtype), image)
-    white = full_scale(image)
-    table = at_depth(curve(np.arange(white + 1) / white) * white, image.dtype)
-    return cv2.LUT(image, table) if image.dtype == np.uint8 else in_bands(table.take, image)
+def through_curve(curve: Callable[[np.ndarray], np.ndarray], depth: np.dtype[Any]) -> Operation:
+    """What puts each value of a picture through a function, on the scale where white is 1."""
+    if depth.kind == "f":
+        return lambda image: in_bands(lambda band: at_depth(curve(band), depth), image)
+    white = np.iinfo(depth).max
+    table = at_depth(curve(np.arange(white + 1) / white) * white, depth)
+    return lambda image: cv2.LUT(image, table) if depth == np.uint8 else in_bands(table.take, image)
+
+
+@lru_cache(maxsize=16)
+def _gamma_curve(gamma: float, depth: np.dtype[Any]) -> Operation:
+    return through_curve(lambda values: np.maximum(values, 0) ** gamma, depth)
 
 
 def stretched(image: Image, old: tuple[float, float], new: tuple[float, float]) -> Image:

@@ -9,6 +9,7 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Hint, Range
+from glyphwire_filters.image.levels import check_finite
 from glyphwire_filters.image.morphology import close_image, gradient_image_morphological, open_image
 
 _PAPER_QUANTILE = 0.9
@@ -36,8 +37,9 @@ def remove_scan_borders(
 
     A band with print in it, such as a dark heading or a deep shadow, stays.
     """
+    check_finite(image)
     grey, step = to_grey(image), max(image.shape[:2]) // 300 + 1
-    sample, grey_sample = image[::step, ::step], np.nan_to_num(grey[::step, ::step])
+    sample, grey_sample = image[::step, ::step], grey[::step, ::step]
     paper_level = float(np.quantile(grey_sample, _PAPER_QUANTILE))
     limit = paper_level / 2 if max_value is None else max_value
     paper = sample[grey_sample > limit]
@@ -53,9 +55,8 @@ def remove_scan_borders(
 def _border_mask(grey: Image, limit: float, radius: int, print_contrast: float) -> np.ndarray:
     """The thick dark parts that run along a side. The dark goes on past the edge, so thin borders count as thick."""
     margin = 2 * radius
-    thick = open_image(np.pad(grey <= limit, margin, "edge").view(np.uint8), radius_x=radius)[
-        margin:-margin, margin:-margin
-    ].copy()
+    thick = open_image(np.pad(grey <= limit, margin, "edge").view(np.uint8), radius_x=radius)
+    thick = thick[margin:-margin, margin:-margin].copy()
     height, width = thick.shape
     seeds = [(x, y) for y in (0, height - 1) for x in _long_run_starts(thick[y])]
     seeds += [(x, y) for x in (0, width - 1) for y in _long_run_starts(thick[:, x])]

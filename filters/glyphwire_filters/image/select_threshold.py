@@ -38,10 +38,16 @@ def select_threshold_value(
     nothing to part: an empty mask, one level only, or no valley.
     """
     pixels = grey_pixels(image, roi, roi_alignment)
-    if not pixels.size or len((found := histogram(pixels)).levels) < 2:
+    return threshold_in(histogram(pixels), method, dark_fraction) if pixels.size else None
+
+
+def threshold_in(
+    found: Histogram, method: ThresholdSelection = ThresholdSelection.OTSU, dark_fraction: float = 0.5
+) -> float | None:
+    if len(found.levels) < 2:
         return None
     if method == ThresholdSelection.P_TILE:
-        last_dark: int | None = int(np.searchsorted(found.counts.cumsum(), dark_fraction * pixels.size))
+        last_dark: int | None = int(np.searchsorted(found.counts.cumsum(), dark_fraction * found.counts.sum()))
     else:
         last_dark = _METHODS[method](found)
     if last_dark is None:

@@ -8,9 +8,7 @@ import cv2
 import numpy as np
 
 from glyphwire_filters.core.declaration import filter
-from glyphwire_filters.core.geometry import (
-    CoordinateSystem,
-)
+from glyphwire_filters.core.geometry import CoordinateSystem
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.mask import Roi
 from glyphwire_filters.core.spec import Range

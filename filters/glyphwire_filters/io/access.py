@@ -10,11 +10,19 @@ from glyphwire_filters.core.types import File
 from glyphwire_filters.io.atomic import write_atomically
 
 
+def checked_path(file: File, parameter: str = "file") -> Path:
+    """Python refuses a null character with a bare ValueError."""
+    if "\0" in str(file):
+        raise FilterError(f"{str(file)!r} cannot be a path: it has a null character", parameter)
+    return Path(file)
+
+
 @contextmanager
 def opened(file: File) -> Iterator[BinaryIO]:
     """The file, open for reading. A FilterError raised meanwhile gains the file's name."""
+    path = checked_path(file)
     try:
-        with Path(file).open("rb") as stream:
+        with path.open("rb") as stream:
             yield stream
     except OSError as error:
         raise FilterError(f"cannot read {file}: {error.strerror or error}", "file") from None
@@ -25,7 +33,7 @@ def opened(file: File) -> Iterator[BinaryIO]:
 def write_file(file: File, data: bytes) -> None:
     """Write atomically, making the folder if need be."""
     try:
-        Path(file).parent.mkdir(parents=True, exist_ok=True)
+        checked_path(file).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, data)
     except OSError as error:
         raise FilterError(f"cannot write {file}: {error.strerror or error}", "file") from None

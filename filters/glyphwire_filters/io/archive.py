@@ -6,10 +6,8 @@ Reading one runs no code. The same content always gives the same bytes.
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from tokenize import TokenError
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -93,19 +91,18 @@ def refusing_damage() -> Iterator[None]:
     except FilterError:
         raise
     except Exception as error:  # Damaged content can reach NumPy, OpenCV or ONNX, which each have their own.
-        raise FilterError(f"the file is damaged ({error})") from None
+        raise FilterError(f"the file is damaged, or was not saved by Glyphwire ({error})") from None
 
 
 @contextmanager
 def _opened_zip(data: bytes) -> Iterator[zipfile.ZipFile]:
-    try:
-        with refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in archive.filelist):
-                raise zipfile.BadZipFile("unknown compression")
-            _check_sizes({entry.filename: entry.file_size for entry in archive.filelist})
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, TokenError) as error:
-        raise FilterError(f"the file is damaged, or was not saved by Glyphwire ({error})") from None
+    with refusing_damage(), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in archive.filelist):
+            raise zipfile.BadZipFile("unknown compression")
+        if len(set(archive.namelist())) < len(archive.filelist):  # Its sizes would not be those of what is read.
+            raise zipfile.BadZipFile("two entries have one name")
+        _check_sizes({entry.filename: entry.file_size for entry in archive.filelist})
+        yield archive
 
 
 def _check_sizes(sizes: Mapping[str, int]) -> None:

@@ -2,8 +2,6 @@
 
 import errno
 import os
-import secrets
-import shutil
 from pathlib import Path
 
 
@@ -17,11 +15,11 @@ def write_atomically(path: str | Path, data: bytes) -> None:
         return
     if exists and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    temporary = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    temporary = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
             if exists:
-                shutil.copymode(target, temporary)
+                temporary.chmod(target.stat().st_mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.types import File
+from glyphwire_filters.io.access import checked_path
 
 
 def files_in(folder: File, subfolders: bool = False) -> list[Path]:
     """Without hidden files and folders, and with `2.png` before `10.png`. Links to folders are not followed."""
     files: list[Path] = []
-    for parent, folders, names in os.walk(folder, onerror=_refuse):
+    for parent, folders, names in os.walk(checked_path(folder, "folder"), onerror=_refuse):
         files += [Path(parent, name) for name in _visible_in_order(names)]
         folders[:] = _visible_in_order(folders) if subfolders else []
     return files

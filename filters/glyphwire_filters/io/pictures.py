@@ -8,7 +8,7 @@ import cv2
 
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.errors import FilterError
-from glyphwire_filters.core.image import Image
+from glyphwire_filters.core.image import Image, checked_image
 from glyphwire_filters.core.spec import Hint, Range
 from glyphwire_filters.core.types import File
 from glyphwire_filters.io.access import opened, write_file
@@ -34,7 +34,7 @@ def load_image(
             raise FilterError(f"it has {count} pages: choose one, from 1 to {count}", "page")
         if page is not None and page > count:
             raise FilterError(f"it has no page {page}: its last is page {count}", "page")
-        return picture.read((page or 1) - 1)
+        return checked_image(picture.read((page or 1) - 1))
 
 
 @filter("SaveImage", keywords=("write", "export", "picture"), has_effects=True)

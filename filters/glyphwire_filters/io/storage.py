@@ -16,7 +16,7 @@ import numpy as np
 
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.mask import Mask
-from glyphwire_filters.core.region import Region, RegionArray
+from glyphwire_filters.core.region import Region, RegionArray, checked_regions
 from glyphwire_filters.core.registry import find_class
 from glyphwire_filters.core.types import (
     ArrayOf,
@@ -27,6 +27,7 @@ from glyphwire_filters.core.types import (
     element_type,
     fields_of,
 )
+from glyphwire_filters.image.limits import check_size
 from glyphwire_filters.io.archive import Archive, archive_type, pack_archive, refusing_damage, unpack_archive
 
 _PLAIN_TYPE, _VERSION = "a plain value", 1
@@ -77,7 +78,7 @@ class _Writer:
         self.members: dict[str, bytes] = {}
 
     def tree(self, value: Any) -> Any:
-        value = value.item() if isinstance(value, np.generic) else value
+        value = _plain(value)
         name = type(value).__name__
         if isinstance(value, Enum):
             return {"kind": "choice", "class": name, "value": value.value}
@@ -99,6 +100,10 @@ class _Writer:
         if _stores_itself(type(value)):
             return {"kind": "member", "class": name, "name": _add(self.members, value.to_bytes())}
         if (fields := _field_names(type(value))) is not None:
+            if field := _misfit(value):  # Or the file could not be loaded again.
+                raise FilterError(
+                    f"{name} cannot be saved: its {field} is not {fields_of(type(value))[field]}", "object"
+                )
             trees = {field: self.tree(getattr(value, field)) for field in fields}
             return {"kind": "structure", "class": name, "fields": trees}
         if isinstance(value, Sequence):
@@ -130,7 +135,8 @@ class _Reader:
             return arrays[tree["name"]]
         if kind in ("Region", "RegionArray"):
             (runs, offsets), (width, height) = tree["arrays"], tree["frame"]
-            regions = _checked_regions(arrays[runs], arrays[offsets], int(width), int(height))
+            check_size(width, height)
+            regions = checked_regions(arrays[runs], arrays[offsets], int(width), int(height))
             return regions[0] if kind == "Region" else regions
         cls = _find(tree["class"], self._classes)
         if kind == "member":
@@ -138,19 +144,11 @@ class _Reader:
         if kind == "choice" and issubclass(cls, Enum):
             return cls(tree["value"])
         if kind == "structure" and _field_names(cls) is not None:
-            return cls(**{field: self.value(item) for field, item in tree["fields"].items()})
+            structure = cls(**{field: self.value(item) for field, item in tree["fields"].items()})
+            if field := _misfit(structure):
+                raise ValueError(f"the {field} of a {tree['class']} is not {fields_of(cls)[field]}")
+            return structure
         raise ValueError(f"{tree['class']} is no {kind}")
-
-
-def _checked_regions(runs: np.ndarray, offsets: np.ndarray, width: int, height: int) -> RegionArray:
-    """Compiled loops trust a region's runs, so a file must prove them sound."""
-    y, first, past = runs.astype(np.int64).T
-    in_frame = ((y >= 0) & (y < height) & (first >= 0) & (first < past) & (past <= width)).all()
-    disordered = np.flatnonzero((y * (width + 1) + first)[1:] <= (y * (width + 1) + past)[:-1]) + 1
-    covers_runs = offsets[0] == 0 and offsets[-1] == len(runs) and (np.diff(offsets) >= 0).all()
-    if not (in_frame and covers_runs and np.isin(disordered, offsets).all() and runs.dtype == np.int32):
-        raise ValueError("a region's runs are not sound")
-    return RegionArray(np.ascontiguousarray(runs), offsets.astype(np.int64), width, height)
 
 
 def _find(name: str, classes: dict[str, type]) -> Any:
@@ -181,10 +179,23 @@ def _fits(value: Any, port_type: PortType) -> bool:
     if isinstance(port_type, Conditional):
         return value is None or _fits(value, port_type.inner)
     if isinstance(port_type, ArrayOf):
-        return _is_array(value) and all(_fits(item, port_type.inner) for item in value)
+        return _is_array(value) and all(_fits(_plain(item), port_type.inner) for item in value)
     if isinstance(value, bool):
         return port_type.cls is bool
     return isinstance(value, (port_type.cls, *_ALSO_FITS.get(port_type.cls, ())))
+
+
+def _misfit(structure: Any) -> str | None:
+    """The name of a field that does not hold what it is declared to. NumPy takes no integer beyond 64 bits."""
+    for field, port_type in fields_of(type(structure)).items():
+        value = _plain(getattr(structure, field))
+        if not _fits(value, port_type) or (isinstance(value, int) and abs(value) >= 2**63):
+            return field
+    return None
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _type_name(value: Any) -> str:

@@ -10,9 +10,9 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, full_scale
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Range
+from glyphwire_filters.image.levels import to_rgb
+from glyphwire_filters.image.parts import in_bands
 from glyphwire_filters.region.masking import MaskedImage, PixelMask, RoiAlignment, RoiInput, check_order
-
-_PIXELS_PER_BAND = 2**15
 
 Channel: TypeAlias = Annotated[float, "In the picture's own levels: up to 255 in an 8-bit picture."]
 Hue: TypeAlias = Annotated[float, Range(0, 360), "Degrees: red 0, yellow 60, green 120, blue 240."]
@@ -70,10 +70,5 @@ def threshold_to_region_hsv(
 
 
 def _test_colours(masked: MaskedImage, test: Callable[[Image], PixelMask]) -> Region:
-    """Test float RGB a band of rows at a time, which keeps the work in the processor's cache."""
-    height, width = masked.pixels.shape[:2]
-    chosen, rows = np.empty((height, width), np.uint8), max(_PIXELS_PER_BAND // width, 1)
-    for top in range(0, height, rows):
-        band = masked.pixels[top : top + rows].astype(np.float32)
-        chosen[top : top + rows] = test(band if band.ndim == 3 else cv2.cvtColor(band, cv2.COLOR_GRAY2RGB))
-    return masked.region(chosen)
+    """The test gets float RGB."""
+    return masked.region(in_bands(lambda band: test(to_rgb(band.astype(np.float32))), masked.pixels))

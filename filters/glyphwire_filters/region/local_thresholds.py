@@ -2,22 +2,16 @@
 
 from typing import Annotated
 
-import cv2
 import numpy as np
+import numpy.typing as npt
 
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.region.masking import (
-    MaskedImage,
-    PixelMask,
-    RoiAlignment,
-    RoiInput,
-    check_order,
-    finite,
-    in_range,
-)
+from glyphwire_filters.image.levels import check_finite, used_white
+from glyphwire_filters.image.smoothing import box_mean
+from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order
 
 _PRINT_BRIGHTNESS = 0.88  # Of the local mean. A share, since print in the shade has less contrast.
 
@@ -39,22 +33,21 @@ def threshold_to_region_dynamic(
     check_order(min_relative_value, max_relative_value, "max_relative_value")
     radius_y = radius_x if radius_y is None else radius_y
     masked = MaskedImage(image, roi, roi_alignment, margin=max(radius_x, radius_y))
-    grey = finite(to_grey(masked.pixels))
-    # The sums of a wide window of 16-bit values overflow OpenCV's integers.
-    grey = grey.astype(np.float32) if grey.dtype == np.uint16 else grey
-    mean = cv2.blur(grey, (2 * radius_x + 1, 2 * radius_y + 1))
-    return masked.region(_differing(grey, mean, min_relative_value, max_relative_value))
+    grey, low, high = np.ascontiguousarray(to_grey(masked.pixels)), min_relative_value, max_relative_value
+    is_auto = low is None and high is None
+    share = _PRINT_BRIGHTNESS if is_auto else 1.0
+    if grey.dtype == np.uint8:
+        from glyphwire_filters.region import threshold_loops
 
-
-def _differing(grey: Image, mean: Image, low: float | None, high: float | None) -> PixelMask:
-    """Overwrites the mean. With one limit, a difference that stops at zero will do, and so 8 bits stay 8 bits."""
-    if low is None and high is None:
-        return grey < cv2.addWeighted(mean, _PRINT_BRIGHTNESS, mean, 0, 0, dst=mean)
-    if low is None and high is not None and high < 0:
-        return in_range(cv2.subtract(mean, grey, dst=mean), -high, None)
-    if high is None and low is not None and low > 0:
-        return in_range(cv2.subtract(grey, mean, dst=mean), low, None)
-    return in_range(np.subtract(grey, mean, dtype=np.result_type(grey, np.int8)), low, high)
+        limits = np.float32(
+            np.clip((-256 if low is None else low, -1 if is_auto else 256 if high is None else high), -256, 256)
+        )
+        rows, columns = _mirrored(grey.shape[0], radius_y), _mirrored(grey.shape[1], radius_x)
+        return masked.region(threshold_loops.near_mean(grey, rows, columns, np.float32(share), *limits))
+    mean = box_mean(grey.astype(np.float32, copy=False), radius_x, radius_y)
+    if is_auto:
+        return masked.region(grey < np.multiply(mean, share, out=mean))
+    return masked.in_range(np.subtract(grey, mean, out=mean), low, high)
 
 
 @filter("ThresholdToRegion_Sauvola", keywords=("adaptive", "local", "binarise", "binarize", "document", "niblack"))
@@ -76,14 +69,14 @@ def threshold_to_region_sauvola(
     from glyphwire_filters.region import threshold_loops
 
     masked = MaskedImage(image, roi, roi_alignment, margin=radius)
-    grey = np.ascontiguousarray(finite(to_grey(masked.pixels)))
-    rows, columns = (np.pad(np.arange(size), radius, "reflect") for size in grey.shape)
-    return masked.region(threshold_loops.sauvola(grey, rows, columns, float(k), dynamic_range or _white(image) / 2))
+    grey = np.ascontiguousarray(to_grey(masked.pixels))
+    check_finite(grey)
+    rows, columns = (_mirrored(size, radius) for size in grey.shape)
+    full_contrast = dynamic_range or used_white(image) / 2
+    return masked.region(threshold_loops.sauvola(grey, rows, columns, float(k), float(full_contrast)))
 
 
-def _white(image: Image) -> float:
-    """The top of the range that a picture uses: cameras put 10 or 12 bits in 16, and floats may count to 255."""
-    if image.dtype == np.uint8:
-        return 255
-    brightest = float(finite(image).max())
-    return max(brightest, 1) if image.dtype.kind == "f" else 2 ** max(int(brightest).bit_length(), 8) - 1
+def _mirrored(size: int, radius: int) -> npt.NDArray[np.intp]:
+    """The numbers of a picture's rows or columns, with mirrored ones at each end."""
+    last = max(size - 1, 1)
+    return np.minimum(last - abs(np.arange(-radius, size + radius) % (2 * last) - last), size - 1)

@@ -1,9 +1,9 @@
 """Applies a test of pixels to the part of a picture that a mask covers."""
 
 import math
+from functools import lru_cache
 from typing import Annotated, Any, TypeAlias
 
-import cv2
 import numpy as np
 import numpy.typing as npt
 
@@ -12,7 +12,8 @@ from glyphwire_filters.core.geometry import Box, CoordinateSystem
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.mask import Roi, roi_region
 from glyphwire_filters.core.region import Region
-from glyphwire_filters.region.packed import PackedRegion, PixelTest
+from glyphwire_filters.image.levels import finite_pixels
+from glyphwire_filters.region.packed import PackedRegion, WordWindow
 from glyphwire_filters.region.sets import region_intersection
 
 RoiInput: TypeAlias = Annotated[Roi | None, "Where to look. Auto: the whole picture."]
@@ -36,36 +37,36 @@ class MaskedImage:
         self.pixels = image
 
     def covered(self, values: Image) -> Image:
-        """Those of some values, one for each of `pixels`, that lie under the mask."""
-        return values if self._roi is None else values[self._roi.patch(self._box)]
+        """Those of some values, one for each of `pixels`, that are finite and lie under the mask."""
+        return finite_pixels(values if self._roi is None else values[self._roi.patch(self._box)][None])
 
-    def region(self, chosen: PixelMask, test: PixelTest = np.asarray) -> Region:
-        """The chosen ones of `pixels`, or those that pass `test`, that lie under the mask, in the whole frame."""
-        found = PackedRegion.from_patch(chosen, self._box.x, self._box.y, self._width, self._height, test)
+    def region(self, chosen: PixelMask) -> Region:
+        """The chosen ones of `pixels` that lie under the mask, in the whole frame."""
+        return self._under_mask(PackedRegion.from_patch(chosen, *self._box[:2], self._width, self._height))
+
+    def in_range(self, values: Image, low: float | None, high: float | None) -> Region:
+        """The same for those whose value lies in a range. None leaves a side open, and NaN is in no range."""
+        from glyphwire_filters.region import threshold_loops
+
+        limits = _limits_as(values.dtype, low, high)
+        words = threshold_loops.in_range(np.ascontiguousarray(values), *limits, self._box.x % 64)
+        return self._under_mask(PackedRegion(words, WordWindow.around(self._box), self._width, self._height))
+
+    def _under_mask(self, found: Region) -> Region:
         return found if self._roi is None else region_intersection(found, self._roi)
 
 
-def in_range(values: Image, low: float | None, high: float | None) -> PixelMask:
-    """Both ends are included, and None leaves a side open. NaN is in no range."""
+@lru_cache(maxsize=64)
+def _limits_as(depth: np.dtype[Any], low: float | None, high: float | None) -> tuple[Any, Any]:
+    """Limits in the picture's own depth, in which the processor compares many pixels at once."""
     low, high = -math.inf if low is None else low, math.inf if high is None else high
-    if values.dtype.kind == "f":
-        return (values >= low) & (values <= high)
-    limits = np.iinfo(values.dtype)
-    low, high = max(low, limits.min), min(high, limits.max)
-    if not low <= high or math.ceil(low) > math.floor(high):
-        return np.zeros(values.shape, bool)
-    # Whole limits keep the comparison in the picture's own depth.
-    low, high = math.ceil(low), math.floor(high)
-    if low == limits.min:
-        return values <= high
-    return values >= low if high == limits.max else cv2.inRange(values, np.array([float(low)]), np.array([float(high)]))
+    if depth.kind == "f":
+        with np.errstate(over="ignore"):
+            return depth.type(low), depth.type(high)
+    first, last = np.ceil(max(low, 0.0)), np.floor(min(high, np.iinfo(depth).max))
+    return (depth.type(first), depth.type(last)) if first <= last else (depth.type(1), depth.type(0))
 
 
 def check_order(low: float | None, high: float | None, high_parameter: str) -> None:
     if low is not None and high is not None and low > high:
         raise FilterError(f"{high:g} is below the minimum, {low:g}, so nothing could pass", high_parameter)
-
-
-def finite(image: Image) -> Image:
-    """The picture with black for NaN and infinity, which would spoil every running sum after them."""
-    return np.nan_to_num(image, posinf=0, neginf=0) if image.dtype.kind == "f" else image

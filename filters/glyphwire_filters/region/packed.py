@@ -5,7 +5,6 @@ the same whatever the region looks like, so a chain of such filters stays in bit
 filter first asks for them.
 """
 
-from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,9 +15,6 @@ from glyphwire_filters.core.region import Region, Runs
 
 Words: TypeAlias = npt.NDArray[np.uint64]
 """A C-contiguous table in which each number holds 64 pixels of a row, the leftmost in its lowest bit."""
-PixelTest: TypeAlias = Callable[[npt.NDArray[Any]], npt.NDArray[Any]]
-
-_PIXELS_A_BAND = 2**19  # Fits the processor's cache.
 
 
 class WordWindow(NamedTuple):
@@ -86,22 +82,13 @@ class PackedRegion(Region):
         self._runs: Runs | None = None
 
     @staticmethod
-    def from_patch(
-        patch: npt.NDArray[Any], x: int, y: int, width: int, height: int, test: PixelTest = np.asarray
-    ) -> "PackedRegion":
-        """The non-zero pixels of a boolean or 8-bit array with its top left at (x, y), which lies inside the frame.
-
-        `test` makes that array from any other, a band at a time: a whole one would cost more to allocate than to fill.
-        """
+    def from_patch(patch: npt.NDArray[Any], x: int, y: int, width: int, height: int) -> "PackedRegion":
+        """The non-zero pixels of a boolean or 8-bit array with its top left at (x, y), which lies inside the frame."""
         window = WordWindow.around(Box(x, y, patch.shape[1], patch.shape[0]))
-        words, first = np.zeros(window.shape, np.uint64), x % 64 // 8
-        rows = _PIXELS_A_BAND // (patch.shape[1] + 1) + 1
-        for top in range(0, len(patch), rows):
-            band = test(patch[top : top + rows])
-            if x % 8:
-                band = np.hstack((np.zeros((len(band), x % 8), band.dtype), band))
-            packed = np.packbits(band, axis=1, bitorder="little")
-            words.view(np.uint8)[top : top + rows, first : first + packed.shape[1]] = packed
+        if x % 8:
+            patch = np.hstack((np.zeros((len(patch), x % 8), patch.dtype), patch))
+        words, packed = np.zeros(window.shape, np.uint64), np.packbits(patch, axis=1, bitorder="little")
+        words.view(np.uint8)[:, x % 64 // 8 :][:, : packed.shape[1]] = packed
         return PackedRegion(words, window, width, height)
 
     @staticmethod

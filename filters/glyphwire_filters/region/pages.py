@@ -13,6 +13,7 @@ import numpy.typing as npt
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, to_grey, to_uint8
 from glyphwire_filters.core.region import Region, RegionArray
+from glyphwire_filters.image.levels import check_finite
 from glyphwire_filters.region.blobs import split_region_into_blobs
 from glyphwire_filters.region.feature_table import areas
 from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput
@@ -47,6 +48,7 @@ def threshold_to_region_page(image: Image, roi: RoiInput = None, roi_alignment: 
     It takes what has sharp edges for ink, and leaves out stains and writing that shows through from the back.
     """
     masked = MaskedImage(image, roi, roi_alignment, margin=4)
+    check_finite(masked.pixels)
     grey = to_uint8(to_grey(masked.pixels))
     page, edges, stroke = _at_working_size(grey)
     if not edges.strong.area:

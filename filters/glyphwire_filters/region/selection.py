@@ -9,7 +9,7 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.region.feature_table import RegionFeature, measure
 from glyphwire_filters.region.features import numbers
-from glyphwire_filters.region.masking import check_order, in_range
+from glyphwire_filters.region.masking import check_order
 
 
 class ClassifyRegionsOutputs(NamedTuple):
@@ -34,7 +34,9 @@ def classify_regions(
     check_order(minimum, maximum, "maximum")
     table = RegionArray.of(regions)
     values = measure(table, feature)
-    passes = in_range(values, minimum, maximum)
+    passes = (values >= (-np.inf if minimum is None else minimum)) & (
+        values <= (np.inf if maximum is None else maximum)
+    )
     return ClassifyRegionsOutputs(
         table.take(np.flatnonzero(passes)), table.take(np.flatnonzero(~passes)), numbers(values)
     )

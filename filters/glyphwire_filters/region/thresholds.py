@@ -8,10 +8,10 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Hint, Range
-from glyphwire_filters.image.levels import Histogram, finite_pixels, histogram, used_white
-from glyphwire_filters.image.select_threshold import select_threshold_value
+from glyphwire_filters.image.levels import Histogram, histogram, used_white
+from glyphwire_filters.image.select_threshold import threshold_in
 from glyphwire_filters.region.blobs import blobs_touching
-from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order, finite, in_range
+from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order
 
 _DISTINCT = 4  # In spreads of the ground. The two halves of mere noise lie 2.7 apart, and those of even shading 3.5.
 _FAINT = 1 / 8  # Of white.
@@ -46,7 +46,7 @@ def threshold_to_region(
     masked = MaskedImage(image, roi, roi_alignment)
     grey = to_grey(masked.pixels)
     min_value, max_value = _chosen_range(masked, grey, min_value, max_value)
-    return masked.region(grey, lambda band: in_range(band, min_value, max_value))
+    return masked.in_range(grey, min_value, max_value)
 
 
 @filter("ThresholdToRegion_Hysteresis", keywords=("binarise", "two thresholds", "weak", "strong", "faint strokes"))
@@ -69,27 +69,27 @@ def threshold_to_region_hysteresis(
     grey = to_grey(masked.pixels)
     min_value, max_value = _chosen_range(masked, grey, min_value, max_value)
     if hysteresis is None:
-        hysteresis = float(np.ptp(finite(grey))) / 10
+        pixels = masked.covered(grey)
+        hysteresis = (float(pixels.max()) - float(pixels.min())) / 10 if pixels.size else 0
     low = None if min_value is None else min_value - hysteresis
     high = None if max_value is None else max_value + hysteresis
-    return blobs_touching(masked.region(in_range(grey, low, high)), masked.region(in_range(grey, min_value, max_value)))
+    return blobs_touching(masked.in_range(grey, low, high), masked.in_range(grey, min_value, max_value))
 
 
 def _chosen_range(
     masked: MaskedImage, grey: Image, low: float | None, high: float | None
 ) -> tuple[float | None, float | None]:
-    """The user's limits, or else those of the smaller of Otsu's classes. A flat picture has no such class."""
     check_order(low, high, "max_value")
-    if low is not None or high is not None:
-        return low, high
-    values = finite_pixels(np.atleast_2d(masked.covered(grey)))
-    threshold = select_threshold_value(values) if values.size else None
-    if threshold is None:
+    return auto_range(masked.covered(grey)) if low is None and high is None else (low, high)
+
+
+def auto_range(pixels: Image) -> tuple[float | None, float | None]:
+    """The limits of the smaller of Otsu's classes among finite grey pixels. Flat ones get a minimum of infinity."""
+    if not pixels.size or (threshold := threshold_in(found := histogram(pixels))) is None:
         return np.inf, None
-    found = histogram(values)
     dark, bright = _Levels.of(found, found.levels < threshold), _Levels.of(found, found.levels > threshold)
     is_bright = bright.pixel_count < dark.pixel_count
-    if bright.mean - dark.mean < min(_DISTINCT * (dark if is_bright else bright).spread, _FAINT * used_white(values)):
+    if bright.mean - dark.mean < min(_DISTINCT * (dark if is_bright else bright).spread, _FAINT * used_white(pixels)):
         return _outlying_range(found)
     return (threshold, None) if is_bright else (None, threshold)
 

@@ -8,18 +8,12 @@ import numpy as np
 
 from glyphwire_filters.core.arrays import RecordArray
 from glyphwire_filters.core.declaration import filter
-from glyphwire_filters.core.geometry import (
-    Box,
-    Point,
-    Points,
-    Polyline,
-    Transform,
-)
+from glyphwire_filters.core.geometry import Box, Point, Points, Polyline, Transform
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.transform.mappings import MatrixTransform
 
-_MOST_STEPS = 4096
+_MOST_STEPS, _MOST_NEW_POINTS = 4096, 1_000_000
 
 
 def _points_to_source(points: Sequence[Point], transform: Transform) -> Sequence[Point]:
@@ -38,8 +32,11 @@ def transform_path_to_source(path: Polyline, transform: Transform) -> Polyline:
     points = np.array(path.points, np.float64).reshape(-1, 2)
     if len(points) > 1 and not isinstance(transform, MatrixTransform):
         ends = np.roll(points, -1, axis=0) if path.closed else np.vstack((points[1:], points[-1:]))
-        steps = np.clip(np.hypot(*(ends - points).T) // 2, 1, _MOST_STEPS).astype(int)
-        points = np.vstack([np.linspace(*leg, endpoint=False) for leg in zip(points, ends, steps, strict=True)])
+        most_steps = min(_MOST_STEPS, _MOST_NEW_POINTS // len(points) + 1)
+        steps = np.fmin(np.fmax(np.hypot(*(ends - points).T) // 2, 1), most_steps).astype(int)
+        leg = np.repeat(np.arange(len(points)), steps)
+        shares = (np.arange(len(leg)) - (steps.cumsum() - steps)[leg]) / steps[leg]
+        points = points[leg] + shares[:, None] * (ends - points)[leg]
     return Polyline.through(transform.to_source(points), path.closed)
 
 

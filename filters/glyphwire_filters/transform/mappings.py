@@ -1,5 +1,6 @@
 """The kinds of way back from a new picture to its source."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,12 +15,13 @@ class MatrixTransform(Transform):
 
     matrix: npt.NDArray[np.float64] = field(repr=False)
 
+    def __post_init__(self) -> None:
+        _check_table(self.matrix, 3, 3)
+
     @staticmethod
-    def affine(rows: npt.ArrayLike) -> "MatrixTransform":
+    def affine(rows: Iterable[npt.ArrayLike]) -> "MatrixTransform":
         """From the matrix's first two rows."""
-        matrix = np.eye(3)
-        matrix[:2] = rows
-        return MatrixTransform(matrix)
+        return MatrixTransform(np.array([*rows, (0, 0, 1)], np.float64))
 
     @staticmethod
     def shift(x: float, y: float) -> "MatrixTransform":
@@ -36,6 +38,10 @@ class StripTransform(Transform):
 
     tops: Points = field(repr=False)
     steps: Points = field(repr=False)
+
+    def __post_init__(self) -> None:
+        for table in (self.tops, self.steps):
+            _check_table(table, max(len(self.tops), 2), 2)
 
     def to_source(self, points: Points) -> Points:
         x, y = points[:, :1], points[:, 1:]
@@ -58,3 +64,9 @@ class PolarTransform(Transform):
         angles = np.radians(self.start_angle + points[:, 0] * self.degrees_per_pixel)
         radii = self.top_radius + points[:, 1:] * self.radius_per_pixel
         return np.column_stack((np.cos(angles), np.sin(angles))) * radii + self.centre
+
+
+def _check_table(table: Points, rows: int, columns: int) -> None:
+    """A transform may come from a file."""
+    if table.shape != (rows, columns) or table.dtype.kind not in "if":
+        raise ValueError(f"a transform needs a table of {rows} × {columns} numbers")

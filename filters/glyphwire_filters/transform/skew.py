@@ -7,9 +7,7 @@ import cv2
 import numpy as np
 
 from glyphwire_filters.core.declaration import filter
-from glyphwire_filters.core.geometry import (
-    CoordinateSystem,
-)
+from glyphwire_filters.core.geometry import CoordinateSystem
 from glyphwire_filters.core.image import Image, to_grey, to_uint8
 from glyphwire_filters.core.mask import Roi, roi_region
 from glyphwire_filters.core.region import Region
