@@ -1,12 +1,14 @@
 """A sheet of paper that remembers where each word was printed, for samples, tests and benchmarks."""
 
-import json
+from dataclasses import replace
 from functools import cache
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from glyphwire.project.file import read_project, write_project
+from glyphwire.project.model import Sample
 from glyphwire_filters.core import shipped
 
 _PROSE = """the of and to in is that for with as on by each from this are be at or when before after every must never
@@ -61,9 +63,9 @@ class Sheet:
 
 
 def save_samples(name, samples):
-    """Write an example's pictures, and their expected outputs into its project. Run tidy_project.py afterwards."""
+    """Write an example's pictures, and their expected outputs into its project."""
     file = shipped(f"projects/{name}/{name}.gwproj")
     for picture, (pixels, _) in samples.items():
         Image.fromarray(pixels).save(file.parent / "samples" / picture)
-    listed = [{"file": f"samples/{picture}", "expected": expected} for picture, (_, expected) in samples.items()]
-    file.write_text(json.dumps(json.loads(file.read_text("utf-8")) | {"samples": listed}), "utf-8")
+    listed = tuple(Sample(f"samples/{picture}", expected) for picture, (_, expected) in samples.items())
+    write_project(replace(read_project(file), samples=listed), file)
