@@ -104,6 +104,7 @@ def test_stopping_writes_nothing(tmp_path):
         ([replace(CODES[0], file=EXAMPLE / "README.md"), *CODES[1:5]], {}, "row 2: cannot read"),
         (CODES[:4], {"box": Rectangle(Point(900, 20), 50, 20)}, "the box lies outside"),
         (CODES, {"max_wrong_accepts": 3}, "at most 0.2"),
+        (CODES, {"box": Rectangle(Point(20, 20), 0, 20)}, "at least a pixel wide"),
         (CODES, {"seed": -1}, "the seed from 0"),
     ],
 )

@@ -12,7 +12,10 @@ _SUSPECTS_SHOWN = 20
 
 
 def _share(text: str) -> float:
-    return float(text.removesuffix("%")) / 100 if text.endswith("%") else float(text)
+    try:
+        return float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is no share: write 0.015 or 1.5%") from None
 
 
 def teach(

@@ -44,7 +44,7 @@ def teach(
     If `progress` raises, nothing is written.
     """
     output = Path(output)
-    _check_settings(max_wrong_accepts, steps, seed)
+    _check_settings(box, max_wrong_accepts, steps, seed)
     labels = read_labels(labels) if isinstance(labels, str | Path) else labels
     try:
         check_output(output, overwrite)
@@ -67,7 +67,9 @@ def teach(
     return Taught(output, chosen.name, len(learning), min_score, judged, tried, suspects, notes)
 
 
-def _check_settings(max_wrong_accepts: float, steps: int | None, seed: int) -> None:
+def _check_settings(box: Rectangle | None, max_wrong_accepts: float, steps: int | None, seed: int) -> None:
+    if box and not (box.width >= 1 and box.height >= 1):
+        raise ProjectError(f"the box must be at least a pixel wide and high; it is {box.width:g} × {box.height:g}")
     if not 0 < max_wrong_accepts <= 0.2:
         raise ProjectError(
             f"the share of wrong accepts must be above 0 and at most 0.2 (20%); got {max_wrong_accepts:g}"
