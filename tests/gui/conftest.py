@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from glyphwire.gui.dialogs import ToolWindow
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import apply_theme
 from glyphwire.gui.window import StudioWindow
@@ -67,5 +68,7 @@ def studio(qtbot):
     qtbot.waitUntil(window.isActiveWindow)
     yield window
     window.files.may_discard = lambda: True
+    for tool in window.findChildren(ToolWindow):
+        tool.done(0)  # Without its question.
     window.close()
     window.deleteLater()

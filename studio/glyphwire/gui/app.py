@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from glyphwire.engine.errors import describe_exception
+from glyphwire.gui.priority import take_precedence
 from glyphwire.gui.settings import settings
 from glyphwire.gui.theme import THEMES, apply_theme
 from glyphwire.gui.window import StudioWindow
@@ -29,8 +30,7 @@ def run_studio(project: Path | None) -> int:
 
 
 def open_window(project: Path | None) -> StudioWindow:
-    # The window's thread waits this long for Python's lock, at each of its many calls, while a filter holds it.
-    sys.setswitchinterval(0.0002)
+    take_precedence()
     chosen = str(settings().value("theme"))
     apply_theme(chosen if chosen in THEMES else "dark")
     window = StudioWindow()

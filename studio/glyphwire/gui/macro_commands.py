@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from glyphwire.gui import editing
+from glyphwire.gui.dialogs import ask_for_text
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import ask_for_text
 from glyphwire.project import macrofilters
 from glyphwire.project.model import Body, Graph, GraphKind, Place, Terminal
 from glyphwire.project.names import unused_name

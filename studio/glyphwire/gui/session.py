@@ -77,6 +77,11 @@ class Session(QObject):
         return self.path.parent if self.path else Path.home()
 
     @property
+    def usual_folder(self) -> Path:
+        """Where a chooser of files starts: with the project or, until that is saved, where the studio was started."""
+        return self.path.parent if self.path else Path.cwd()
+
+    @property
     def title(self) -> str:
         return self.path.stem if self.path else "Untitled"
 

@@ -1,15 +1,17 @@
-"""Small widgets and questions that many panels use. Text given to them is always shown as plain text."""
+"""Small widgets that many panels use. Text given to them is always shown as plain text."""
 
 import html
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from PySide6.QtCore import QPoint, QRectF, QSize, Qt
-from PySide6.QtGui import QCursor, QFontMetricsF, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QCursor, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QApplication,
-    QDialog,
-    QDialogButtonBox,
+    QComboBox,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -17,7 +19,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
     QMenu,
-    QMessageBox,
+    QPushButton,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
@@ -25,7 +27,6 @@ from PySide6.QtWidgets import (
 )
 
 from glyphwire.gui.theme import icon
-from glyphwire.project.errors import ProjectError
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -71,14 +72,80 @@ class ShortenedLabel(QLabel):
             painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, text)
 
 
-def icon_button(name: str, hint: str, slot: Callable[[], object] | None = None) -> QToolButton:
-    button = QToolButton(icon=icon(name, "muted"), iconSize=QSize(14, 14))
-    button.setToolTip(tip(hint))
-    button.setAccessibleName(hint)
-    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    if slot:
-        button.clicked.connect(lambda: slot())
+class StatusLine(ShortenedLabel):
+    """What is cut short can still be read as its tooltip."""
+
+    def say(self, text: str, role: str = "muted") -> None:
+        self.setText(" ".join(text.splitlines()))
+        self.setToolTip(tip(text))
+        set_role(self, role)
+
+
+class Placeholder(QFrame):
+    """Fills a place that has nothing to show, and says why."""
+
+    def __init__(self, title: str = "", text: str = "", *extras: QWidget) -> None:
+        super().__init__()
+        self.setProperty("role", "panel")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.title, self.text = label(title, "title", wrap=True), label(text, "muted", wrap=True)
+        for line in (self.title, self.text):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        layout = column(self, self.title, self.text, row(None, *extras, None, spacing=6), margin=8)
+        self.title.setVisible(bool(title))
+        layout.insertStretch(0)
+        layout.addStretch()
+
+    def say(self, title: str, text: str, role: str = "muted", title_role: str = "title") -> None:
+        self.title.setText(title)
+        self.title.show()
+        self.text.setText(text)
+        set_role(self.title, title_role)
+        set_role(self.text, role)
+
+
+def push_button(text: str, slot: Callable[[], object], icon_name: str | None = None, role: str = "") -> QPushButton:
+    """Enter belongs to the field that it is typed in, so no button is a window's default."""
+    button = QPushButton(f" {text}" if icon_name else text, autoDefault=False)
+    button.setProperty("role", role)
+    button.clicked.connect(lambda: slot())
+    if icon_name:
+        button.setIcon(icon(icon_name, "accent"))
     return button
+
+
+def tool_button(
+    icon_name: str, hint: str, slot: Callable[..., object] | None = None, checkable: bool = False, text: str = ""
+) -> QToolButton:
+    """A button of a toolbar. The slot of a checkable one is given its new state."""
+    button = _flat_button(hint, icon=icon(icon_name), iconSize=QSize(17, 17), checkable=checkable)
+    button.pressed.connect(commit_typing)
+    if text:
+        button.setText(text)
+        button.setAccessibleName(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if slot:
+        button.clicked.connect(lambda: slot(button.isChecked()) if checkable else slot())
+    return button
+
+
+def menu_button(icon_name: str, hint: str, menu: QMenu, text: str = "") -> QToolButton:
+    button = tool_button(icon_name, hint, text=text)
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+def icon_button(name: str, hint: str, slot: Callable[[], object]) -> QToolButton:
+    """A small, quiet button in a row of a form."""
+    button = _flat_button(hint, icon=icon(name, "muted"), iconSize=QSize(14, 14))
+    button.clicked.connect(lambda: slot())
+    return button
+
+
+def _flat_button(hint: str, **properties: Any) -> QToolButton:
+    return QToolButton(toolTip=tip(hint), accessibleName=hint, focusPolicy=Qt.FocusPolicy.TabFocus, **properties)
 
 
 @contextmanager
@@ -118,6 +185,14 @@ def row(*parts: QWidget | None, stretch: QWidget | None = None, spacing: int = 4
     return widget
 
 
+def bar(*parts: QWidget | None, stretch: QWidget | None = None, spacing: int = 2) -> QWidget:
+    """A row with the margins of a toolbar."""
+    widget = row(*parts, stretch=stretch, spacing=spacing)
+    widget.setContentsMargins(6, 2, 6, 2)
+    widget.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+    return widget
+
+
 def column(owner: QWidget, *parts: QWidget, margin: int = 0, spacing: int = 4) -> QVBoxLayout:
     layout = QVBoxLayout(owner, spacing=spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
@@ -134,64 +209,10 @@ def empty(layout: QLayout) -> None:
 
 
 def commit_typing() -> None:
-    """Take in what is typed but not yet entered, as before saving. Fields do so when they lose the focus."""
-    if field := QApplication.focusWidget():
-        field.clearFocus()
-        field.setFocus()
-
-
-def ask(
-    parent: QWidget, question: str, detail: str, answers: Sequence[str], refusal: str = "Cancel", is_risky: bool = False
-) -> str | None:
-    """The answer that the user chose, or None for the refusal. Enter gives the first answer, unless that `is_risky`."""
-    box = QMessageBox(parent, text=f"<b>{html.escape(question)}</b>{tip(detail)}", textFormat=Qt.TextFormat.RichText)
-    box.setWindowTitle("Glyphwire")
-    box.setIconPixmap(icon("help" if answers else "warning", "accent" if answers else "warning").pixmap(36))
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    way_out = box.addButton(refusal, QMessageBox.ButtonRole.RejectRole)
-    box.setEscapeButton(way_out)
-    box.setDefaultButton(buttons[0] if buttons and not is_risky else way_out)
-    box.exec()
-    box.deleteLater()
-    return next(
-        (answer for answer, button in zip(answers, buttons, strict=True) if button is box.clickedButton()), None
-    )
-
-
-def tell(parent: QWidget, fault: str, detail: str) -> None:
-    ask(parent, fault, detail, (), "Close")
-
-
-def ask_for_text(parent: QWidget, title: str, prompt: str, text: str, take: Callable[[str], object]) -> None:
-    """The question stays open, with the reason, for as long as `take` refuses the answer with a ProjectError."""
-    dialog = QDialog(parent.window(), windowTitle=title, minimumWidth=380)
-    field, reason = QLineEdit(text), label(role="error", wrap=True)
-    field.selectAll()
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    column(dialog, label(prompt, wrap=True), field, reason, buttons, margin=14, spacing=6)
-
-    def accept() -> None:
-        try:
-            take(field.text().strip())
-        except ProjectError as error:
-            reason.setText(str(error))
-        else:
-            dialog.accept()
-
-    buttons.accepted.connect(accept)
-    buttons.rejected.connect(dialog.reject)
-    dialog.exec()
-    dialog.deleteLater()
-
-
-def write_wrapped(painter: QPainter, area: QRectF, text: str, centred: bool = False) -> None:
-    """On as many lines as fit, the last of which may end in …"""
-    metrics, lines = QFontMetricsF(painter.font()), [""]
-    for word in text.split():
-        is_full = lines[-1] and metrics.horizontalAdvance(f"{lines[-1]} {word}") > area.width()
-        if is_full and (len(lines) + 1) * metrics.height() <= area.height():
-            lines.append(word)
-        else:
-            lines[-1] = f"{lines[-1]} {word}".lstrip()
-    lines = [metrics.elidedText(line, Qt.TextElideMode.ElideRight, area.width()) for line in lines]
-    painter.drawText(area, Qt.AlignmentFlag.AlignCenter if centred else Qt.AlignmentFlag.AlignTop, "\n".join(lines))
+    """Take in what is typed but not yet entered, before a command that leaves the focus where it is."""
+    field = QApplication.focusWidget()
+    field = field.lineEdit() if isinstance(field, QComboBox) else field
+    if isinstance(field, QAbstractSpinBox):
+        field.interpretText()
+    if isinstance(field, QAbstractSpinBox | QLineEdit):
+        field.editingFinished.emit()

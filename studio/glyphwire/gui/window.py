@@ -1,14 +1,15 @@
 """The studio's window: the start page, or the workspace of the open project."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QStackedWidget, QWidget
 
 from glyphwire.gui import theme
 from glyphwire.gui.canvas.canvas import Canvas
+from glyphwire.gui.dialogs import ToolWindow
 from glyphwire.gui.disk.files import ProjectFiles
 from glyphwire.gui.disk.recovery import Recovery
 from glyphwire.gui.disk.user_code import UserCode
@@ -17,7 +18,7 @@ from glyphwire.gui.properties.panel import PropertyPanel
 from glyphwire.gui.session import Session
 from glyphwire.gui.settings import settings
 from glyphwire.gui.shell.explorer import Explorer
-from glyphwire.gui.shell.menus import Menus, always
+from glyphwire.gui.shell.menus import Menus
 from glyphwire.gui.shell.node_commands import NodeCommands
 from glyphwire.gui.shell.problems import ProblemList
 from glyphwire.gui.shell.run_status import RunStatus
@@ -72,16 +73,6 @@ class StudioWindow(QMainWindow):
         self.menus.panels.addAction(dock.toggleViewAction())
         return dock
 
-    def add_action(
-        self,
-        menu: str,
-        text: str,
-        slot: Callable[[], object],
-        shortcut: str | QKeySequence.StandardKey | None = None,
-        icon: str | None = None,
-    ) -> QAction:
-        return self.menus.add(menu, text, slot, shortcut, icon, when=always)
-
     def raise_dock(self, name: str) -> None:
         self.workspace.docks[name].show()
         self.workspace.docks[name].raise_()
@@ -100,7 +91,7 @@ class StudioWindow(QMainWindow):
         self.add_dock("properties", "Properties", self.properties, "right")
         files = self.files
         self.start_page.add_task("New project", "new", files.new)
-        self.start_page.add_task("New from pictures…", "image", lambda: files.take(files.ask_for_pictures(), True))
+        self.start_page.add_task("New from pictures…", "image", partial(files.ask_for_pictures, starts_project=True))
         self.start_page.add_task("Open a project…", "open", files.ask_to_open)
 
     def _connect(self) -> None:
@@ -149,7 +140,8 @@ class StudioWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.files.take(paths, starts_project=not self.has_project))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.files.may_discard())
+        tools = (tool for tool in self.findChildren(ToolWindow) if tool.isVisible())  # Each may ask, too.
+        event.setAccepted(all(tool.close() for tool in tools) and self.files.may_discard())
         if event.isAccepted():
             settings().setValue("window", self.saveGeometry())
             self.workspace.remember()

@@ -1,4 +1,4 @@
-"""Runs one job at a time away from the window's thread. Of the jobs that wait, only the newest is kept."""
+"""The one way that work is done away from the window's thread."""
 
 import ctypes
 import math
@@ -6,11 +6,17 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
 from typing import TypeAlias
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
 
 from glyphwire.engine.errors import Stopped, describe_exception
+from glyphwire.gui.priority import give_way
+from glyphwire.project.errors import ProjectError
+from glyphwire_filters.core import FilterError
 
 Job: TypeAlias = Callable[[threading.Event], None]
 """It must end soon after its event is set."""
@@ -20,22 +26,38 @@ _PATIENCE = 0.25
 _LONGEST_STOP = 1.5
 
 
+class _Courier(QObject):
+    """Calls functions in the window's thread. It outlives every worker, as a job that was left behind may do."""
+
+    sent = Signal(partial)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sent.connect(self._call)
+
+    def _call(self, function: Callable[[], None]) -> None:
+        function()
+
+
+_courier = _Courier()
+
+
 class Worker(QObject):
+    """Runs one job at a time. Of the jobs that wait, only the newest is kept."""
+
     idle = Signal()
     failed = Signal(str)
     left_behind = Signal()  # An abandoned job is still inside a filter, and the next no longer waits for it.
-    _ended = Signal(threading.Thread)
 
-    def __init__(self, parent: QObject, user_files: Callable[[], Collection[str]]) -> None:
+    def __init__(self, parent: QObject, user_files: Callable[[], Collection[Path]] = tuple) -> None:
         super().__init__(parent)
         self._user_files = user_files
         self._thread: threading.Thread | None = None
         self._stop = threading.Event()
         self._started, self._give_up_at = 0.0, math.inf
         self._waiting: Job | None = None
-        self._watch = QTimer(self, interval=50)
-        self._watch.timeout.connect(self._hurry)
-        self._ended.connect(self._note_end)
+        self._watch = QTimer(self, interval=50, timeout=self._hurry)
+        self.destroyed.connect(lambda: self.stop())
 
     @property
     def busy(self) -> bool:
@@ -45,6 +67,10 @@ class Worker(QObject):
         self._waiting = job
         if not self.busy:
             self._start_next()
+
+    def post(self, function: Callable[..., object], *arguments: object) -> None:
+        """For a job: have a function called in the window's thread. A job that was left behind is not heard."""
+        _courier.sent.emit(partial(self._take, threading.current_thread(), partial(function, *arguments)))
 
     def stop(self) -> None:
         self._waiting = None
@@ -61,9 +87,9 @@ class Worker(QObject):
             self._interrupt_user_code()
             self._thread.join(timeout=3)
 
-    def _note_end(self, thread: threading.Thread) -> None:
-        if thread is self._thread:
-            self._start_next()
+    def _take(self, sender: threading.Thread, call: Callable[[], object]) -> None:
+        if sender is self._thread and isValid(self):
+            call()
 
     def _start_next(self) -> None:
         job, self._waiting, self._thread = self._waiting, None, None
@@ -77,14 +103,18 @@ class Worker(QObject):
         self._watch.start()
 
     def _work(self, job: Job, stop: threading.Event) -> None:
+        give_way()
         try:
             job(stop)
         except Stopped:
             pass
         except (Exception, SystemExit) as error:
-            self.failed.emit(describe_exception(error, None))
+            self.post(self._fail, _cause_of(error))
         finally:
-            self._ended.emit(threading.current_thread())
+            self.post(self._start_next)
+
+    def _fail(self, cause: str) -> None:
+        self.failed.emit(cause)
 
     def _hurry(self) -> None:
         if self._stop.is_set():
@@ -102,5 +132,11 @@ class Worker(QObject):
         """
         ident = self._thread.ident if self._thread else None
         frame = sys._current_frames().get(ident or 0)
-        if ident and frame and frame.f_code.co_filename in self._user_files():
+        if ident and frame and Path(frame.f_code.co_filename) in self._user_files():
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ident), ctypes.py_object(Stopped))
+
+
+def _cause_of(error: BaseException) -> str:
+    if isinstance(error, FilterError):
+        return error.cause
+    return str(error) if isinstance(error, ProjectError) else describe_exception(error, None)

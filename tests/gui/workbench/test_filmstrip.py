@@ -2,11 +2,13 @@ import csv
 import json
 import subprocess
 import sys
+import threading
 
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialogButtonBox
 
+from glyphwire.engine.pictures import Picture
 from glyphwire.gui.workbench.filmstrip.expectations import ExpectedDialog
 from glyphwire.gui.workbench.filmstrip.panel import Filmstrip
 from glyphwire.project.model import Address
@@ -135,14 +137,15 @@ def test_only_run_all_runs_filters_with_effects(studio, film, tmp_path):
     wait_for((tmp_path / "copy.png").exists)
 
 
-def test_a_long_run_shows_its_progress_and_stops(studio, film, tmp_path):
+def test_a_long_run_shows_its_progress_and_stops(studio, film, tmp_path, monkeypatch):
     open_project(studio, tmp_path, NODES, WIRES, PICTURES)
-    studio.session.add_samples(tmp_path / f"missing{number}.png" for number in range(20_000))
+    stopped, load = threading.Event(), Picture.load
+    monkeypatch.setattr(Picture, "load", lambda it: (it.source.endswith("2.png") and stopped.wait(), load(it))[1])
     click(film.run)
-    wait_for(lambda: film.progress.value() > 0)
+    wait_for(lambda: film.progress.value() == 2)
     click(film.stop)
-    assert film.run.isVisible()
-    assert 0 < len(film.trials.by_file) < 20_000
+    stopped.set()
+    assert film.run.isVisible() and film.summary.text() == "2 ok · 1 not run"
 
 
 def test_a_project_with_a_problem_says_why_it_cannot_run(studio, film, tmp_path):

@@ -18,12 +18,13 @@ from glyphwire.gui.canvas.placing import Placing, framing
 from glyphwire.gui.canvas.tooltips import Tooltips
 from glyphwire.gui.canvas.view import OPTIONAL, GraphView, WireEnd
 from glyphwire.gui.canvas.wire_item import WireItem
+from glyphwire.gui.dialogs import ask_for_text
 from glyphwire.gui.ports import fitting_filters
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import theme
 from glyphwire.gui.toolbox.popup import SearchPopup
 from glyphwire.gui.toolbox.search import rarity
-from glyphwire.gui.widgets import ask_for_text, column
+from glyphwire.gui.widgets import column
 from glyphwire.project import edits
 from glyphwire.project.model import Address, Comment, Place, Project
 from glyphwire.project.names import unused_name

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPaint
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneHoverEvent, QStyleOptionGraphicsItem, QWidget
 
 from glyphwire.gui.canvas.looks import NodeLook, NodeStatus, PortLook
+from glyphwire.gui.painting import write_wrapped
 from glyphwire.gui.theme import colours, hue_colour, icon, translucent, type_colour
-from glyphwire.gui.widgets import write_wrapped
 from glyphwire.project.model import OUTPUTS, Address
 from glyphwire_filters.core.types import ArrayOf, Conditional, definite
 

@@ -25,7 +25,11 @@ class Example:
         """The user's copy, which is made the first time. Raises OSError."""
         folder = examples_folder() / self.file.parent.name
         if not (folder / self.file.name).exists():
-            shutil.copytree(self.file.parent, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+            # File by file, since an install's folders may be read-only. The project comes last, and marks a whole copy.
+            for file in sorted(filter(Path.is_file, self.file.parent.rglob("*")), key=self.file.__eq__):
+                copy = folder / file.relative_to(self.file.parent)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)
         return folder / self.file.name
 
 

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from glyphwire.engine.check import check_project
 from glyphwire.engine.files import moved_to, with_every_parameter
 from glyphwire.engine.scope import file_stamp
+from glyphwire.gui.dialogs import ask, choose_file, choose_files, choose_folder, choose_new_file, file_kind, tell
 from glyphwire.gui.disk.examples import Example
 from glyphwire.gui.session import Session
 from glyphwire.gui.settings import recent_projects, remember_project
-from glyphwire.gui.widgets import ask, commit_typing, tell
+from glyphwire.gui.widgets import commit_typing
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.file import SUFFIX, read_project, write_project
 from glyphwire.project.model import new_project
 from glyphwire_filters.core import FilterError
 from glyphwire_filters.io.pictures import PICTURE_SUFFIXES, picture_files
 
-_PROJECTS = f"Glyphwire projects (*{SUFFIX})"
-_PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in PICTURE_SUFFIXES)})"
+_PROJECTS = "Glyphwire projects"
 _WATCH_MS = 700
 
 
@@ -47,9 +47,9 @@ class ProjectFiles(QObject):
         return may_go_on
 
     def ask_to_open(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(self._window, "Open a project", str(self._usual_folder()), _PROJECTS)
-        if chosen:
-            self.open(Path(chosen))
+        near = next((path.parent for path in recent_projects()), self._session.usual_folder)
+        if chosen := choose_file(self._window, "Open a Project", near, file_kind(_PROJECTS, SUFFIX)):
+            self.open(chosen)
 
     def open(self, path: Path) -> bool:
         if not self.may_discard():
@@ -68,9 +68,13 @@ class ProjectFiles(QObject):
         except OSError as error:
             tell(self._window, "The example could not be copied", str(error))
 
-    def ask_for_pictures(self) -> list[Path]:
-        near = self._session.sample.parent if self._session.sample else self._usual_folder()
-        return list(map(Path, QFileDialog.getOpenFileNames(self._window, "Choose pictures", str(near), _PICTURES)[0]))
+    def ask_for_pictures(self, starts_project: bool = False) -> None:
+        kind = file_kind("Pictures", *PICTURE_SUFFIXES)
+        self.take(choose_files(self._window, "Choose Pictures", self._picture_folder, kind), starts_project)
+
+    def ask_for_folder(self) -> None:
+        if chosen := choose_folder(self._window, "Choose a Folder of Pictures", self._picture_folder):
+            self.take([chosen], starts_project=False)
 
     def take(self, paths: Sequence[Path], starts_project: bool) -> None:
         """A project is opened. Pictures, and those in folders, become the samples of a new or of the open project."""
@@ -93,7 +97,6 @@ class ProjectFiles(QObject):
         return self._session.path is not None or self.save_as()
 
     def save(self) -> bool:
-        commit_typing()
         path = self._session.path
         if path is None:
             return self.save_as()
@@ -104,14 +107,9 @@ class ProjectFiles(QObject):
         return self.save_to(path)
 
     def save_as(self) -> bool:
-        commit_typing()
-        dialog = QFileDialog(self._window, "Save the project", str(self._usual_folder()), _PROJECTS)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(SUFFIX)
-        dialog.selectFile(self._session.title + SUFFIX)
-        chosen = dialog.selectedFiles() if dialog.exec() else []
-        dialog.deleteLater()
-        return bool(chosen) and self.save_to(Path(chosen[0]))
+        proposal = self._session.usual_folder / (self._session.title + SUFFIX)
+        chosen = choose_new_file(self._window, "Save the Project", proposal, {_PROJECTS: SUFFIX})
+        return chosen is not None and self.save_to(chosen)
 
     def save_to(self, path: Path) -> bool:
         session, path = self._session, path.absolute()
@@ -154,6 +152,6 @@ class ProjectFiles(QObject):
         if path:
             remember_project(path)
 
-    def _usual_folder(self) -> Path:
-        known = (self._session.path, self._session.sample, *recent_projects())
-        return next((path.parent for path in known if path), Path.cwd())
+    @property
+    def _picture_folder(self) -> Path:
+        return self._session.sample.parent if self._session.sample else self._session.usual_folder

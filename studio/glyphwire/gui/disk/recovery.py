@@ -9,9 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
+from glyphwire.gui.dialogs import ask, tell
 from glyphwire.gui.session import Session
 from glyphwire.gui.settings import settings_folder
-from glyphwire.gui.widgets import ask, tell
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.file import project_from_json, project_to_json
 from glyphwire_filters.io.atomic import write_atomically

@@ -3,9 +3,10 @@
 import os
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from glyphwire.engine.files import missing_files, with_paths_changed
+from glyphwire.gui.dialogs import choose_file, choose_folder
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.session import Session
 
@@ -14,14 +15,10 @@ def ask_to_relink(parent: QWidget, session: Session, lost: Path | None = None) -
     lost = lost or next((path for _, path in missing_files(session.checked)), None)
     if lost is None:
         session.message.emit("No file is missing.")
-        return
-    title, start = f"Where is {lost.name} now?", str(session.folder)
-    if lost.suffix:
-        found, _ = QFileDialog.getOpenFileName(parent, title, start)
-    else:
-        found = QFileDialog.getExistingDirectory(parent, title, start)
-    if found:
-        relink(session, lost, Path(found))
+    elif found := (choose_file if lost.suffix else choose_folder)(
+        parent, f"Where is {lost.name} now?", session.usual_folder
+    ):
+        relink(session, lost, found)
 
 
 def relink(session: Session, lost: Path, found: Path) -> None:

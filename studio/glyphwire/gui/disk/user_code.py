@@ -8,13 +8,13 @@ from string import Template
 
 from PySide6.QtCore import QObject, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from glyphwire.engine.scope import FileStamps, file_stamp
+from glyphwire.gui.dialogs import ask, ask_for_text, choose_file, file_kind
 from glyphwire.gui.disk.files import ProjectFiles
 from glyphwire.gui.session import Session
 from glyphwire.gui.settings import settings, stored_list
-from glyphwire.gui.widgets import ask, ask_for_text
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.names import check_new_name, snake_case, unused_name
 from glyphwire_filters.core import shipped
@@ -77,10 +77,8 @@ class UserCode(QObject):
 
     def add_existing(self) -> None:
         session = self._session
-        chosen, _ = QFileDialog.getOpenFileName(
-            self._window, "Add a file of filters", str(session.folder), "Python (*.py)"
-        )
-        if chosen and (name := session.stored_path(Path(chosen))) not in session.project.user_filters:
+        chosen = choose_file(self._window, "Add a File of Filters", session.usual_folder, file_kind("Python", ".py"))
+        if chosen and (name := session.stored_path(chosen)) not in session.project.user_filters:
             session.apply(
                 replace(session.project, user_filters=(*session.project.user_filters, name)), "Add User Filters"
             )

@@ -1,25 +1,47 @@
 """The live view: aim and expose a camera under the project's masks, and grab frames as samples."""
 
+import threading
+from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDoubleSpinBox, QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QWidget
 
+from glyphwire.gui.dialogs import ToolWindow, choose_file, choose_folder, file_kind
 from glyphwire.gui.locate.aiming import aiming_figures
-from glyphwire.gui.locate.feed import Feed
 from glyphwire.gui.locate.pictures import save_as_new
 from glyphwire.gui.preview.layers import FigureLayer, Layer
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.preview.widgets import StatusLine, bar, tool_button
 from glyphwire.gui.session import Session
-from glyphwire.gui.theme import icon
-from glyphwire.gui.widgets import column
-from glyphwire_filters.core import FilterError
-from glyphwire_filters.sources.frames import CAMERA, VIDEO_SUFFIXES
+from glyphwire.gui.widgets import StatusLine, bar, column, push_button, tool_button
+from glyphwire.gui.worker import Worker
+from glyphwire_filters.core import FilterError, Image
+from glyphwire_filters.sources.frames import CAMERA, VIDEO_SUFFIXES, frames_of
 
 _CAMERAS_LISTED = 4
 _REFRESH_MS = 30
+_SECONDS_A_VIDEO_FRAME = 1 / 25
+
+
+@dataclass
+class _Feed:
+    """A camera or a video, read in the worker's thread. Only the newest frame is held."""
+
+    source: str
+    frame: Image | None = None
+    fault: str = ""
+    has_ended: bool = False
+
+    def read(self, stop: threading.Event) -> None:
+        try:
+            for frame in frames_of(self.source):
+                self.frame = frame
+                if stop.wait(0 if self.source.startswith(CAMERA) else _SECONDS_A_VIDEO_FRAME):
+                    break
+        except FilterError as error:
+            self.fault = error.cause
+        self.has_ended = True
 
 
 def open_live_view(parent: QWidget, session: Session) -> None:
@@ -33,19 +55,16 @@ def open_live_view(parent: QWidget, session: Session) -> None:
     view.activateWindow()
 
 
-class LiveView(QDialog):
+class LiveView(ToolWindow):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, windowTitle="Live View")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(860, 640)
+        super().__init__(parent, "Live View", QSize(860, 640))
         self._session, self._layers = session, list[Layer]()
         self._folder: Path | None = None
-        self._feed: Feed | None = None
+        self._feed, self._worker = _Feed(""), Worker(self)
         self.view, self.status = PictureView(), StatusLine()
-        self.grab_button = QPushButton(icon("camera", "accent"), " Grab", autoDefault=False, enabled=False)
+        self.grab_button = push_button("Grab", self._grab, "camera")
         self.grab_button.setShortcut("G")
         self.grab_button.setToolTip("Add this frame to the samples (G). An open editor moves on to it.")
-        self.grab_button.clicked.connect(self._grab)
         self.shows_masks = QCheckBox("Masks", checked=True)
         self.shows_masks.toggled.connect(self._place_masks)
         footer = bar(self.shows_masks, self.status, self.grab_button, stretch=self.status, spacing=12)
@@ -78,9 +97,10 @@ class LiveView(QDialog):
         )
 
     def _choose_video(self) -> None:
-        kinds = f"Videos ({' '.join(f'*{suffix}' for suffix in sorted(VIDEO_SUFFIXES))})"
-        if file := QFileDialog.getOpenFileName(self, "Choose a Video", str(self._session.folder), kinds)[0]:
-            self.source.addItem(Path(file).name, file)
+        if file := choose_file(
+            self, "Choose a Video", self._session.usual_folder, file_kind("Videos", *VIDEO_SUFFIXES)
+        ):
+            self.source.addItem(file.name, str(file))
             self.source.setCurrentIndex(self.source.count() - 1)
             self._start()
 
@@ -94,8 +114,9 @@ class LiveView(QDialog):
         # A project is run on the same source and settings by giving `glyphwire run` this text.
         self.status.say(source)
         self.grab_button.setEnabled(False)
-        self._feed = Feed(source, self._feed)
-        self.destroyed.connect(self._feed.end)  # The view may go, unhidden, with the editor that opened it.
+        self._feed = _Feed(source)
+        self._worker.stop()
+        self._worker.submit(self._feed.read)  # It waits for the earlier feed, since a camera opens only once.
         self._timer.start()
 
     def _place_masks(self) -> None:
@@ -104,8 +125,7 @@ class LiveView(QDialog):
         self.view.show_picture(self.view.picture.image if self.view.picture else None, self._layers)
 
     def _show_frame(self) -> None:
-        assert self._feed
-        has_ended, frame, fault = not self._feed.is_alive(), self._feed.frame, self._feed.fault
+        has_ended, frame, fault = self._feed.has_ended, self._feed.frame, self._feed.fault
         if frame is not None and not (self.view.picture and self.view.picture.image is frame):
             self.view.show_picture(frame, self._layers)
         self.grab_button.setEnabled(frame is not None and not fault)
@@ -128,15 +148,13 @@ class LiveView(QDialog):
     def _samples_folder(self) -> Path | None:
         if self._session.path:
             return self._session.folder / "samples"
-        if not self._folder and (chosen := QFileDialog.getExistingDirectory(self, "Choose a Folder for the Frames")):
-            self._folder = Path(chosen)
+        self._folder = self._folder or choose_folder(self, "Choose a Folder for the Frames", self._session.usual_folder)
         return self._folder
 
     def hideEvent(self, event: QHideEvent) -> None:
         """The camera is free for others while the view is closed or minimised."""
         self._timer.stop()
-        if self._feed:
-            self._feed.end()
+        self._worker.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._start()

@@ -1,23 +1,23 @@
 """The template editor: draw the mark on one picture, and see at once where it is found on the others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
+from glyphwire.gui.dialogs import ask, tell
 from glyphwire.gui.locate.pictures import save_as_new
 from glyphwire.gui.locate.template_nodes import REGION_PORT, maker_of, model_input, with_template_picture
 from glyphwire.gui.preview.editors.input_editor import InputEditor
 from glyphwire.gui.preview.editors.inputs import drawable_inputs
-from glyphwire.gui.preview.figures import Figure, first_of, is_array, outline
+from glyphwire.gui.preview.figures import Figure, first_of, flattened, outline
 from glyphwire.gui.preview.layers import FigureLayer, Layer, make_layer
 from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.preview.widgets import StatusLine, bar
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import ask, column, label, tell
+from glyphwire.gui.widgets import StatusLine, bar, column, label, push_button
 from glyphwire.gui.workbench.node_dialog import NodeDialog
 from glyphwire.gui.workbench.stepping import SampleStepper, step_through
 from glyphwire.project.model import Address
@@ -66,10 +66,8 @@ class TemplateEditor(NodeDialog):
         self.drawing = InputEditor(session, self.template)
         self.stepper = SampleStepper(session, lambda by: step_through(session.project.samples, session, by))
         self.advice, self.verdict = StatusLine(), StatusLine()
-        self.retake = QPushButton("Draw on This Picture Instead", autoDefault=False)
-        self.retake.clicked.connect(lambda: self._retake(ensure_saved))
-        close = QPushButton("Close", autoDefault=False)
-        close.clicked.connect(self.close)
+        self.retake = push_button("Draw on This Picture Instead", lambda: self._retake(ensure_saved))
+        close = push_button("Close", self.close)
         left, right, halves = QWidget(), QWidget(), QSplitter(childrenCollapsible=False, handleWidth=1)
         column(left, self.drawing, self.template, bar(self.advice), spacing=0).setStretchFactor(self.template, 1)
         header = bar(label("Try on", "muted"), self.stepper, None, self.retake)
@@ -127,7 +125,7 @@ class TemplateEditor(NodeDialog):
 
     def _show_matches(self) -> None:
         scene = self._scene(self.node)
-        matches = _flattened(scene.value)
+        matches = flattened(scene.value)
         boxes = [(at, Figure(outline(match.rectangle), f"{match.score:.2f}")) for at, match in enumerate(matches)]
         layers = [*self._edge_layers(Address(self.node, "outObjectEdges")), *([FigureLayer(boxes, 0)] if boxes else [])]
         self.sample.show_picture(first_of(_given_picture(self.session, self.node)), layers)
@@ -140,9 +138,3 @@ class TemplateEditor(NodeDialog):
             self.verdict.say(*(("",) if scene.remark.title == "Not run" else scene.remark[1:]))
         else:
             self.verdict.say("Not found on this picture.", "warning")
-
-
-def _flattened(value: Any) -> Sequence[Any]:
-    if is_array(value):
-        return [match for element in value for match in _flattened(element)]
-    return [] if value is None else [value]

@@ -15,7 +15,7 @@ from glyphwire.gui.preview.scene import Scene
 from glyphwire.gui.preview.summary import value_text
 from glyphwire.gui.preview.table import ValueTable
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.preview.widgets import Placeholder
+from glyphwire.gui.widgets import Placeholder
 from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.core.reading import Reading
 from glyphwire_filters.core.region import Region

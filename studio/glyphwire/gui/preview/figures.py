@@ -58,6 +58,13 @@ def first_of(value: Any) -> Any:
     return value
 
 
+def flattened(value: Any) -> list[Any]:
+    """Every element that is not Nil, however deep the arrays."""
+    if is_array(value):
+        return [inner for element in value for inner in flattened(element)]
+    return [] if value is None else [value]
+
+
 def as_one_table(value: Any) -> Table | None:
     """A table, or an array's tables under each other with an empty row between them. None for other values."""
     if isinstance(value, Table):

@@ -4,12 +4,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QTableView
 
 from glyphwire.gui.preview.summary import percent
-from glyphwire.gui.preview.widgets import NO_INDEX, Index
+from glyphwire.gui.tables import NO_INDEX, Index, copy_rows
 from glyphwire.gui.theme import colours, translucent
-from glyphwire_filters.io.spreadsheet import inert_text
 from glyphwire_filters.tables.table import Table
 
 
@@ -87,5 +86,4 @@ class TableGrid(QTableView):
             return super().keyPressEvent(event)
         chosen, texts = self.selectionModel().selectedIndexes(), self._cells.table.rows
         rows, columns = sorted({index.row() for index in chosen}), sorted({index.column() for index in chosen})
-        lines = ("\t".join(inert_text(" ".join(texts[row][column].split())) for column in columns) for row in rows)
-        return QApplication.clipboard().setText("\n".join(lines))
+        return copy_rows([texts[row][column] for column in columns] for row in rows)

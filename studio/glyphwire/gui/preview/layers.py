@@ -18,6 +18,7 @@ from glyphwire.gui.preview.figures import (
     element_of,
     encloses,
     first_of,
+    flattened,
     is_array,
 )
 from glyphwire.gui.preview.viewport import Viewport
@@ -63,7 +64,7 @@ def make_layer(value: Any, colour: int = 0, transforms: Sequence[Any] = ()) -> L
     if not transforms and isinstance(elements, RegionArray):
         return RegionLayer(elements, colour)
     if not transforms and isinstance(first_of(elements), Region):
-        groups = [(index, region) for index, element in enumerate(elements) for region in _flattened(element)]
+        groups = [(index, region) for index, element in enumerate(elements) for region in flattened(element)]
         return RegionLayer(RegionArray.of([region for _, region in groups]), colour, [index for index, _ in groups])
     owned = [
         (index, figure)
@@ -71,14 +72,6 @@ def make_layer(value: Any, colour: int = 0, transforms: Sequence[Any] = ()) -> L
         for figure in carried(element, [element_of(transform, index) for transform in transforms])
     ]
     return FigureLayer(owned, colour) if owned else None
-
-
-def _flattened(value: Any) -> list[Any]:
-    return (
-        [inner for element in value for inner in _flattened(element)]
-        if is_array(value)
-        else [value] * (value is not None)
-    )
 
 
 class RegionLayer(Layer):

@@ -1,13 +1,13 @@
 """Window and level: which of a picture's values a view spreads from black to white."""
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QPushButton, QWidget, QWidgetAction
+from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
 from glyphwire.gui.preview.histogram import Histogram
 from glyphwire.gui.preview.pixels import Levels
 from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.widgets import column, label, row
+from glyphwire.gui.widgets import column, label, push_button, row
 
 
 class LevelsMenu(QMenu):
@@ -15,7 +15,7 @@ class LevelsMenu(QMenu):
         super().__init__(view)
         self._view = view
         self.histogram, self._numbers = Histogram(), label(role="muted")
-        self.stretch, self.reset = QPushButton("Stretch"), QPushButton("Reset")
+        self.stretch, self.reset = push_button("Stretch", self._stretch), push_button("Reset", lambda: self._set(None))
         self.stretch.setToolTip("Spread all but the darkest and brightest half percent")
         note = label("Drag the black and the white point.\nOnly the view changes, never a result.", "muted")
         content, action = QWidget(), QWidgetAction(self)
@@ -24,8 +24,6 @@ class LevelsMenu(QMenu):
         self.addAction(action)
         self.aboutToShow.connect(self._show_picture)
         self.histogram.dragged.connect(self._drag)
-        self.stretch.clicked.connect(self._stretch)
-        self.reset.clicked.connect(lambda: self._set(None))
 
     def _show_picture(self) -> None:
         if self._view.picture:

@@ -14,9 +14,8 @@ from glyphwire.gui.preview.remarks import Remark
 from glyphwire.gui.preview.scene import OVERVIEW, Scene, placed_outputs, scene_of
 from glyphwire.gui.preview.stage import Stage
 from glyphwire.gui.preview.summary import value_text
-from glyphwire.gui.preview.widgets import Placeholder, StatusLine, bar, menu_button, tool_button
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import column, menu_text
+from glyphwire.gui.widgets import Placeholder, StatusLine, bar, column, menu_button, menu_text, tool_button
 from glyphwire.project.model import OUTPUTS, Address
 from glyphwire_filters.core.reading import Reading
 

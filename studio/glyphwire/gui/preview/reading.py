@@ -6,11 +6,12 @@ from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QRect, QRect
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from glyphwire.gui.painting import draw_fitted
 from glyphwire.gui.preview.pixels import Picture, to_qimage
 from glyphwire.gui.preview.summary import percent
-from glyphwire.gui.preview.widgets import NO_INDEX, Index, StatusLine, draw_fitted
+from glyphwire.gui.tables import NO_INDEX, Index
 from glyphwire.gui.theme import colours, translucent
-from glyphwire.gui.widgets import column
+from glyphwire.gui.widgets import StatusLine, column
 from glyphwire_filters.core.reading import ReadCharacter, Reading
 
 _CARD_WIDTH = 58

@@ -7,11 +7,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QTableView
 
 from glyphwire.gui.preview.figures import is_array
 from glyphwire.gui.preview.summary import value_text
-from glyphwire.gui.preview.widgets import NO_INDEX, Index, fit_columns, plain_table, selected_rows
+from glyphwire.gui.tables import NO_INDEX, Index, copy_rows, fit_columns, plain_table, selected_rows
 from glyphwire.gui.theme import colours
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import Scalar, fields_of
@@ -178,5 +178,5 @@ class ValueTable(QTableView):
         if not event.matches(QKeySequence.StandardKey.Copy):
             return super().keyPressEvent(event)
         chosen, columns = self.selected, range(self._model.columnCount())
-        rows = [[cell_text(self._model.cell(row, at)) for at in columns] for row in self._model.order if row in chosen]
-        return QApplication.clipboard().setText("\n".join("\t".join(row) for row in (self._column_names(), *rows)))
+        rows = [[self._model.cell(row, at) for at in columns] for row in self._model.order if row in chosen]
+        return copy_rows((self._column_names(), *rows))

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
-from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
+from glyphwire.gui.dialogs import choose_files
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.properties.form import Form
 from glyphwire.gui.properties.simple_editors import (
@@ -211,6 +211,5 @@ class ArrayEditor(Editor):
     def _add(self) -> None:
         session, added = self.context.session, self.data[-1:] or [first_value(self._element)]
         if self._takes_files:
-            chosen, _ = QFileDialog.getOpenFileNames(self.head, "Add files", str(session.folder))
-            added = [session.stored_path(Path(file)) for file in chosen]
+            added = list(map(session.stored_path, choose_files(self.head, "Add Files", session.usual_folder)))
         self.write_once([*self.data, *added])

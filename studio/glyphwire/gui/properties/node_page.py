@@ -156,9 +156,10 @@ class NodePage(Page):
 
     def _port_button(self, address: Address, is_output: bool) -> QToolButton:
         session = self.session
-        button = self.buttons[address.port, "show"] = icon_button("port", "Show this port on the canvas")
+        button = self.buttons[address.port, "show"] = icon_button(
+            "port", "Show this port on the canvas", lambda: editing.show_port(session, address, button.isChecked())
+        )
         button.setCheckable(True)
-        button.clicked.connect(lambda: editing.show_port(session, address, button.isChecked()))
 
         def refresh() -> None:
             button.setEnabled(can_be_hidden(session, address, is_output))

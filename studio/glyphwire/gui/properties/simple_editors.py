@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QFileInfo
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from glyphwire.gui.dialogs import choose_file, choose_folder, choose_new_file
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.properties.fields import ChoiceBox, NumberBox, NumberSlider, guarded, show_text
 from glyphwire.gui.session import Session
@@ -127,15 +127,11 @@ class FileEditor(TextEditor):
         self.line.setToolTip(tip(f"{path} is missing" if is_missing else str(path)))
 
     def _browse(self) -> None:
-        session = self.context.session
-        start = str(session.folder / str(self.data or ""))
-        if Hint.FOLDER in self.port.hints:
-            chosen = QFileDialog.getExistingDirectory(self.line, "Choose a folder", start)
-        else:
-            dialog = QFileDialog.getSaveFileName if Hint.NEW_FILE in self.port.hints else QFileDialog.getOpenFileName
-            chosen, _ = dialog(self.line, "Choose a file", start)
-        if chosen:
-            self.write_once(session.stored_path(Path(chosen)))
+        session, hints = self.context.session, self.port.hints
+        near = session.folder / str(self.data) if self.data else session.usual_folder
+        choose = choose_folder if Hint.FOLDER in hints else choose_new_file if Hint.NEW_FILE in hints else choose_file
+        if chosen := choose(self.line, f"Choose {self.port.name}", near):
+            self.write_once(session.stored_path(chosen))
 
 
 class JsonEditor(Editor):

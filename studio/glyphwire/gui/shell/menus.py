@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolBar
 
 from glyphwire.gui.theme import icon
-from glyphwire.gui.widgets import menu_text
+from glyphwire.gui.widgets import commit_typing, menu_text
 
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
@@ -49,6 +49,7 @@ class Menus(QObject):
         """`keys` may list several, parted by `; `. Without `when`, the command needs an open project."""
         name = text.rstrip("…")
         action = self.actions[name] = self._menus[menu].addAction(text)
+        action.triggered.connect(commit_typing)
         action.triggered.connect(lambda: slot())
         if keys:
             action.setShortcuts(

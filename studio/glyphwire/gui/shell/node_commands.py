@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QApplication
 
 from glyphwire.gui import editing
 from glyphwire.gui.categories import GRAPH_ICONS
+from glyphwire.gui.dialogs import ask_for_text
 from glyphwire.gui.macro_commands import ask_for_graph, ask_to_extract
 from glyphwire.gui.port_menu import fill_port_menu
 from glyphwire.gui.state.trail import Trail
-from glyphwire.gui.widgets import ask_for_text, popup_menu
+from glyphwire.gui.widgets import popup_menu
 from glyphwire.project.edits import rename_node
 from glyphwire.project.model import Address, GraphKind
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImageReader, QPainter, QPainterPath, QPen, QPixmap, QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -18,9 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from glyphwire.gui.disk.examples import Example, shipped_examples
+from glyphwire.gui.painting import write_wrapped
 from glyphwire.gui.settings import recent_projects
+from glyphwire.gui.tables import Index
 from glyphwire.gui.theme import colours, icon
-from glyphwire.gui.widgets import column, label, menu_text, on_choice, row, tip, write_wrapped
+from glyphwire.gui.widgets import column, label, on_choice, push_button, row, tip
 
 _DATA = Qt.ItemDataRole.UserRole
 _CARD = QSize(246, 200)
@@ -32,12 +33,10 @@ class _CardPainter(QStyledItemDelegate):
         super().__init__(parent)
         self._pictures: dict[Path | None, QPixmap] = {None: QPixmap()}
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return _CARD
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         example: Example = index.data(_DATA)
         shades, card = colours(), option.rect.adjusted(1, 1, -12, -12)
         outline = QPainterPath()
@@ -124,12 +123,10 @@ class StartPage(QWidget):
         column(side, *parts, label("Recent", "heading"), self._no_recent, self.recent, margin=24, spacing=12)
         return side
 
-    def add_task(self, title: str, icon_name: str, slot: Callable[[], object]) -> QPushButton:
-        button = QPushButton(icon(icon_name, "accent"), f"  {menu_text(title)}", iconSize=QSize(18, 18))
-        button.setProperty("role", "task")
-        button.clicked.connect(lambda: slot())
+    def add_task(self, title: str, icon_name: str, slot: Callable[[], object]) -> None:
+        button = push_button(f" {title}", slot, icon_name, "task")
+        button.setIconSize(QSize(18, 18))
         self._tasks.addWidget(button)
-        return button
 
     def showEvent(self, event: QShowEvent) -> None:
         self.recent.clear()

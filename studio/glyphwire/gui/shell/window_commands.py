@@ -14,7 +14,7 @@ from glyphwire.gui.shell.menus import always
 from glyphwire.gui.state.runner import Pace
 from glyphwire.gui.theme import apply_theme, icon, theme
 from glyphwire.gui.toolbox.help import GESTURES, HelpWindow
-from glyphwire.gui.widgets import add_item, commit_typing
+from glyphwire.gui.widgets import add_item
 
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
@@ -36,12 +36,8 @@ class WindowCommands:
         self._add_toolbars()
 
     def _add_file(self) -> None:
-        window, files, menu, add = (
-            self._window,
-            self._window.files,
-            self._menus["File"],
-            partial(self._menus.add, "File"),
-        )
+        window, files = self._window, self._window.files
+        menu, add = self._menus["File"], partial(self._menus.add, "File")
         add("New", files.new, _Key.New, "new", always)
         add("Open…", files.ask_to_open, _Key.Open, "open", always)
         recent = menu.addMenu("Open Recent")
@@ -50,13 +46,7 @@ class WindowCommands:
         add("Save", files.save, _Key.Save, "save")
         add("Save As…", files.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
-        add(
-            "Add Pictures…",
-            lambda: files.take(files.ask_for_pictures(), not window.has_project),
-            "Ctrl+I",
-            "image",
-            always,
-        )
+        add("Add Pictures…", lambda: files.ask_for_pictures(not window.has_project), "Ctrl+I", "image", always)
         add("Relink Missing Files…", partial(ask_to_relink, window, self._session), None, "link")
         menu.addSeparator()
         add("Close Project", window.close_project, "Ctrl+W", "home")
@@ -83,14 +73,10 @@ class WindowCommands:
 
     def _add_run(self) -> None:
         runner, add = self._session.runner, partial(self._menus.add, "Run")
-        add("Run", partial(self._run, Pace.TO_THE_END), "F5").setIcon(icon("run", "good"))
-        add("One Iteration", partial(self._run, Pace.ITERATION), "F6", "iterate")
-        add("Step", partial(self._run, Pace.NODE), "F10", "step")
+        add("Run", partial(runner.run, Pace.TO_THE_END), "F5").setIcon(icon("run", "good"))
+        add("One Iteration", partial(runner.run, Pace.ITERATION), "F6", "iterate")
+        add("Step", partial(runner.run, Pace.NODE), "F10", "step")
         add("Stop", runner.stop, "Shift+F5", None, lambda: runner.busy).setIcon(icon("stop", "error"))
-
-    def _run(self, pace: Pace) -> None:
-        commit_typing()
-        self._session.runner.run(pace)
 
     def _add_tools(self) -> None:
         code = self._window.user_code
@@ -99,10 +85,8 @@ class WindowCommands:
         self._menus["Tools"].addSeparator()
 
     def _add_help(self) -> None:
-        add, about = (
-            partial(self._menus.add, "Help"),
-            "## Glyphwire {}\n\nMachine vision and OCR, by wiring filters. Free under the MIT licence.",
-        )
+        add = partial(self._menus.add, "Help")
+        about = "## Glyphwire {}\n\nMachine vision and OCR, by wiring filters. Free under the MIT licence."
         add("Filter Help", self._show_filter_help, "F1", "help", always)
         add("Mouse and Keys", self._show_keys, None, None, always)
         add("About", lambda: self.help.show_page("Glyphwire", about.format(version("glyphwire"))), None, None, always)

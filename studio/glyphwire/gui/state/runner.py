@@ -50,17 +50,15 @@ class _Run:
 
 class Runner(QObject):
     state_changed = Signal()
-    _arrived = Signal(partial)  # What to do next, in the window's thread.
 
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
         self._session = session
         self._previewer = Previewer()
-        self._worker = Worker(self, lambda: [str(file) for file in session.user_files])
+        self._worker = Worker(self, lambda: session.user_files)
         self._worker.idle.connect(self.state_changed)
         self._worker.left_behind.connect(self._drop_cache)  # It serves one thread at a time.
         self._worker.failed.connect(self._fail)
-        self._arrived.connect(self._call)
         self._latest = object()  # Stands for the newest request: the results of any other are stale.
         self._run: _Run | None = None
         self._carried: Memory | None = None  # The state that One Iteration takes on to the next sample.
@@ -138,9 +136,6 @@ class Runner(QObject):
         elif so_far and session.stale and session.results is None and so_far.place == session.place:
             session.show_results(_snapshot(so_far), stale=True)
 
-    def _call(self, action: Callable[[], None]) -> None:
-        action()
-
     def _fail(self, cause: str) -> None:
         self._run, self.paused, self.active_node = None, False, None
         self._session.message.emit(f"The run could not go on: {cause}")
@@ -171,7 +166,7 @@ class Runner(QObject):
     def _preview(self, iteration: int, request: Request, ticket: object) -> None:
         previewer = self._previewer
         results = previewer.preview(replace(request, before_node=self._note_node), iteration)
-        self._arrived.emit(partial(self._show_preview, previewer, results, ticket))
+        self._worker.post(self._show_preview, previewer, results, ticket)
 
     def _note_node(self, so_far: Results, node: str) -> None:
         self._so_far, self.active_node = so_far, (so_far.place, node)
@@ -179,7 +174,7 @@ class Runner(QObject):
     def _real_run(self, run: _Run, request: Request, _ticket: object) -> None:
         def pause(results: Results | None) -> None:
             run.go_on.clear()
-            self._arrived.emit(partial(self._show_run, run, results, paused=True))
+            self._worker.post(self._show_run, run, results, True)
             while not run.go_on.wait(0.02):
                 if request.stop and request.stop.is_set():
                     raise Stopped
@@ -199,8 +194,8 @@ class Runner(QObject):
                 pause(results)
             elif run.shown.is_set():
                 run.shown.clear()
-                self._arrived.emit(partial(self._show_run, run, results, paused=False))
-        self._arrived.emit(partial(self._finish, run, results))
+                self._worker.post(self._show_run, run, results, False)
+        self._worker.post(self._finish, run, results)
 
 
 def _with_picture(

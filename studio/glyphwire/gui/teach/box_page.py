@@ -8,9 +8,8 @@ from glyphwire.gui.preview.editors.shape_editor import ShapeEditor
 from glyphwire.gui.preview.editors.sketch import Item, SketchKind
 from glyphwire.gui.preview.editors.toolbar import DrawingToolbar
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.preview.widgets import tool_button
 from glyphwire.gui.teach.draft import Draft
-from glyphwire.gui.widgets import ShortenedLabel, column, label, row
+from glyphwire.gui.widgets import ShortenedLabel, column, label, row, tool_button
 from glyphwire_filters.core import CoordinateSystem, FilterError, Rectangle
 from glyphwire_filters.io.pictures import load_image
 

@@ -3,32 +3,32 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from glyphwire.engine.program import Program
+from glyphwire.gui.dialogs import ToolWindow, choose_file, choose_folder, file_kind
 from glyphwire.gui.session import Session
-from glyphwire.gui.teach.job import JobBar, Work, button
+from glyphwire.gui.teach.job import JobBar, Work
 from glyphwire.gui.teach.results import Findings, ResultsView
-from glyphwire.gui.widgets import column, label, row
+from glyphwire.gui.widgets import column, label, push_button, row
 from glyphwire.teach.evaluation import evaluate
 from glyphwire.teach.labels import read_labels
 
-LABEL_TABLES = "Labels (*.csv *.tsv *.txt *.xlsx)"
+LABEL_TABLES = file_kind("Labels", ".csv", ".tsv", ".txt", ".xlsx")
 
 
-class EvaluateDialog(QDialog):
+class EvaluateDialog(ToolWindow):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, windowTitle="Evaluate")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Evaluate", QSize(1040, 620))
         self._session = session
         self.labels = QLineEdit(placeholderText="A table with the columns file and text, or a folder of .gt.txt files")
         self.output = QLineEdit("text", maximumWidth=120)
         self.ignore_case, self.ignore_spaces = QCheckBox("Ignore case"), QCheckBox("Ignore spaces")
-        self.job, self.results = JobBar("Evaluate", self._work), ResultsView()
-        self.report = button("Save Report…", self.results.save_report)
+        self.job, self.results = JobBar("Evaluate", self._work, lambda: session.user_files), ResultsView()
+        self.report = push_button("Save Report…", self.results.save_report)
         self.report.setEnabled(False)
-        choosers = button("Table…", self._choose_table), button("Folder…", self._choose_folder)
+        choosers = push_button("Table…", self._choose_table), push_button("Folder…", self._choose_folder)
         layout = column(
             self,
             row(label("Labels"), self.labels, *choosers, stretch=self.labels, spacing=8),
@@ -40,19 +40,18 @@ class EvaluateDialog(QDialog):
             spacing=8,
         )
         layout.setStretchFactor(self.results, 1)
-        self.resize(QSize(1040, 620).boundedTo(self.screen().availableSize() * 0.92))
         self.labels.returnPressed.connect(self.job.start_button.click)
         self.job.finished.connect(self._show)
         self.results.chosen.connect(lambda chosen: session.show_sample(chosen.file.absolute()))
         self.finished.connect(self.job.close_worker)
 
     def _choose_table(self) -> None:
-        chosen, _ = QFileDialog.getOpenFileName(self, "Choose the labels", str(self._session.folder), LABEL_TABLES)
-        self.labels.setText(chosen or self.labels.text())
+        if chosen := choose_file(self, "Choose the Labels", self._session.usual_folder, LABEL_TABLES):
+            self.labels.setText(str(chosen))
 
     def _choose_folder(self) -> None:
-        chosen = QFileDialog.getExistingDirectory(self, "Choose the labelled pictures", str(self._session.folder))
-        self.labels.setText(chosen or self.labels.text())
+        if chosen := choose_folder(self, "Choose the Labelled Pictures", self._session.usual_folder):
+            self.labels.setText(str(chosen))
 
     def _work(self) -> Work | None:
         if not self.labels.text().strip():

@@ -5,17 +5,17 @@ from enum import IntEnum
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from glyphwire.gui.dialogs import ToolWindow, ask, choose_file, choose_folder
 from glyphwire.gui.teach.box_page import BoxPage
 from glyphwire.gui.teach.draft import Draft
 from glyphwire.gui.teach.evaluate import LABEL_TABLES
-from glyphwire.gui.teach.job import button
 from glyphwire.gui.teach.results import Findings, ResultsView
 from glyphwire.gui.teach.teach_page import TeachPage
 from glyphwire.gui.teach.texts_page import TextsPage
 from glyphwire.gui.theme import colours
-from glyphwire.gui.widgets import ask, column, label, row
+from glyphwire.gui.widgets import column, label, push_button, row
 from glyphwire.project.errors import ProjectError
 from glyphwire.teach.examples import LEAST_EXAMPLES
 from glyphwire.teach.labels import Label
@@ -38,11 +38,9 @@ _ADVICE = {
 }
 
 
-class TeachGuide(QDialog):
+class TeachGuide(ToolWindow):
     def __init__(self, parent: QWidget, open_project: Callable[[Path], bool]) -> None:
-        super().__init__(parent, windowTitle="Teach a reader")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
+        super().__init__(parent, "Teach a Reader", QSize(1080, 660))
         self._open_project = open_project
         self.draft: Draft | None = None
         self._project: Path | None = None
@@ -54,15 +52,14 @@ class TeachGuide(QDialog):
         self._advice, self.fault = label(wrap=True), label(role="error", wrap=True)
         self.pages, self._first_page, self.results = QStackedWidget(), self._pictures_page(), ResultsView()
         self.pages.addWidget(self._first_page)
-        self.back_button = button("Back", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() - 1))
-        self.next_button = button("Next", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() + 1))
-        self.report_button = button("Save Report…", self.results.save_report)
-        self.open_button = button("Open the Project", self._open, "primary")
+        self.back_button = push_button("Back", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() - 1))
+        self.next_button = push_button("Next", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() + 1))
+        self.report_button = push_button("Save Report…", self.results.save_report)
+        self.open_button = push_button("Open the Project", self._open, role="primary")
         buttons = row(self.back_button, None, self.report_button, self.open_button, self.next_button, spacing=8)
         column(self, self.steps, self._advice, self.pages, buttons, margin=14, spacing=12).setStretchFactor(
             self.pages, 1
         )
-        self.resize(QSize(1080, 660).boundedTo(self.screen().availableSize() * 0.92))
         self.steps.currentChanged.connect(self._show_step)
         self.results.chosen.connect(self._correct)
         self._show_step()
@@ -99,8 +96,8 @@ class TeachGuide(QDialog):
 
     def _pictures_page(self) -> QWidget:
         page = QWidget()
-        self.folder_button = button("A Folder of Pictures…", self._choose_folder, "primary")
-        table_button = button("A Table of Labels…", self._choose_table)
+        self.folder_button = push_button("A Folder of Pictures…", self._choose_folder, role="primary")
+        table_button = push_button("A Table of Labels…", self._choose_table)
         tables = (
             "A table is a CSV, TSV or xlsx file with the columns file and text, and perhaps group. It is never changed."
         )
@@ -109,12 +106,12 @@ class TeachGuide(QDialog):
         return page
 
     def _choose_folder(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, "Choose the folder of pictures"):
-            self.take(Path(chosen))
+        if chosen := choose_folder(self, "Choose a Folder of Pictures", Path.cwd()):
+            self.take(chosen)
 
     def _choose_table(self) -> None:
-        if chosen := QFileDialog.getOpenFileName(self, "Choose the labels", "", LABEL_TABLES)[0]:
-            self.take(Path(chosen))
+        if chosen := choose_file(self, "Choose the Labels", Path.cwd(), LABEL_TABLES):
+            self.take(chosen)
 
     def _keep_typing(self) -> None:
         if isinstance(self.page, TextsPage):

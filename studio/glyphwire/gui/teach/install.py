@@ -3,13 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from glyphwire.gui.shell.menus import always
+
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
 
 
 def install(window: "StudioWindow") -> None:
     window.start_page.add_task("Teach a reader…", "learning", partial(_teach, window))
-    window.add_action("Tools", "Teach a Reader…", partial(_teach, window), icon="learning")
+    window.menus.add("Tools", "Teach a Reader…", partial(_teach, window), None, "learning", always)
     window.menus.add("Tools", "Evaluate…", partial(_evaluate, window), None, "check")
 
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import (
-    QFileDialog,
     QFormLayout,
     QFrame,
     QScrollArea,
@@ -19,10 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from glyphwire.gui.dialogs import choose_new_file, tell
 from glyphwire.gui.preview.summary import thumbnail
 from glyphwire.gui.teach.draft import line_of
 from glyphwire.gui.theme import colours
-from glyphwire.gui.widgets import label, tell, tip
+from glyphwire.gui.widgets import label, tip
 from glyphwire.teach.evaluation import Evaluation
 from glyphwire.teach.labels import Label
 from glyphwire.teach.outcome import Taught
@@ -110,10 +110,10 @@ class ResultsView(QSplitter):
             self.table.resizeColumnToContents(column)
 
     def save_report(self) -> None:
-        chosen, _ = QFileDialog.getSaveFileName(self, "Save the report", "report.html", "Web page (*.html)")
+        chosen = choose_new_file(self, "Save the Report", Path.cwd() / "report.html", {"Web page": ".html"})
         if chosen and self.evaluation:
             try:
-                write_report(self.evaluation, Path(chosen))
+                write_report(self.evaluation, chosen)
             except FilterError as error:
                 tell(self, "The report could not be saved", error.cause)
 

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
 
+from glyphwire.gui.dialogs import ask, choose_new_file
 from glyphwire.gui.teach.draft import Draft
-from glyphwire.gui.teach.job import JobBar, Work, button
+from glyphwire.gui.teach.job import JobBar, Work
 from glyphwire.gui.teach.results import Findings
-from glyphwire.gui.widgets import ask, column, label, row
+from glyphwire.gui.widgets import column, label, push_button, row
 from glyphwire.project.file import SUFFIX
 from glyphwire.teach.choice import USUAL_WRONG_ACCEPTS
 from glyphwire.teach.teaching import teach
@@ -28,7 +29,9 @@ class TeachPage(QWidget):
         settings = QWidget()
         form = QFormLayout(settings, verticalSpacing=10)
         form.setContentsMargins(0, 0, 0, 0)
-        form.addRow("Write the project to", row(self.project, button("Choose…", self._choose), stretch=self.project))
+        form.addRow(
+            "Write the project to", row(self.project, push_button("Choose…", self._choose), stretch=self.project)
+        )
         meaning = label("of the accepted readings. Less means more refusals.", "muted")
         form.addRow("Wrong accepts, at most", row(self.wrong_accepts, meaning, None, spacing=8))
         form.addRow("", self.fine_tunes)
@@ -38,9 +41,9 @@ class TeachPage(QWidget):
         self.setFocusProxy(self.job.start_button)
 
     def _choose(self) -> None:
-        asks_later = QFileDialog.Option.DontConfirmOverwrite
-        chosen, _ = QFileDialog.getSaveFileName(self, "Project", self.project.text(), f"*{SUFFIX}", options=asks_later)
-        self.project.setText(chosen or self.project.text())
+        near, kinds = self._draft.file.parent / self.project.text(), {"Glyphwire projects": SUFFIX}
+        if chosen := choose_new_file(self, "Write the Project To", near, kinds, asks_to_replace=False):  # Teach asks.
+            self.project.setText(str(chosen))
 
     def _work(self) -> Work | None:
         path = self._draft.file.parent / (self.project.text().strip().removesuffix(SUFFIX) + SUFFIX)

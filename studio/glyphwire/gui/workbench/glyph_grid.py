@@ -8,7 +8,8 @@ from PySide6.QtCore import QAbstractListModel, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from glyphwire.gui.preview.widgets import NO_INDEX, Index, draw_fitted, selected_rows
+from glyphwire.gui.painting import draw_fitted
+from glyphwire.gui.tables import NO_INDEX, Index, selected_rows
 from glyphwire.gui.theme import THEMES, colours, theme
 from glyphwire_filters.core.region import Region
 

@@ -1,14 +1,13 @@
 """Puts the workbench into the window."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QDockWidget, QWidget
 
 from glyphwire.gui.session import Session
-from glyphwire.gui.theme import icon
+from glyphwire.gui.widgets import push_button
 from glyphwire.gui.workbench.filmstrip.panel import Filmstrip
 from glyphwire.gui.workbench.segmentation import SETTINGS_PORT, SegmentationEditor
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def install(window: "StudioWindow") -> None:
-    filmstrip = Filmstrip(window.session)
+    filmstrip = Filmstrip(window.session, window.files)
     dock = window.add_dock("filmstrip", "Filmstrip", filmstrip, "bottom")
     window.closing.connect(filmstrip.close_work)
     filmstrip.as_table.toggled.connect(partial(_make_room, window, dock))
@@ -27,9 +26,9 @@ def install(window: "StudioWindow") -> None:
         dock.raise_()
         filmstrip.trials.run_all()
 
-    window.add_action("Run", "Run All Samples", run_all, "Ctrl+F5", "run_all")
-    window.add_action("Run", "Previous Sample", partial(filmstrip.step, -1), "PgUp", "left")
-    window.add_action("Run", "Next Sample", partial(filmstrip.step, 1), "PgDown", "right")
+    window.menus.add("Run", "Run All Samples", run_all, "Ctrl+F5", "run_all")
+    window.menus.add("Run", "Previous Sample", partial(filmstrip.step, -1), "PgUp", "left")
+    window.menus.add("Run", "Next Sample", partial(filmstrip.step, 1), "PgDown", "right")
     window.properties.extensions.append(partial(_editor_button, window))
 
 
@@ -44,9 +43,9 @@ def _make_room(window: "StudioWindow", dock: QDockWidget, for_table: bool) -> No
 def _editor_button(window: "StudioWindow", session: Session, node: str) -> QWidget | None:
     spec = session.spec(node)
     if spec and spec.input(SETTINGS_PORT) and spec.output("outCharacters"):
-        return _button("Tune the Segmentation…", "text", lambda: SegmentationEditor(window, session, node).show())
+        return push_button("Tune the Segmentation…", lambda: SegmentationEditor(window, session, node).show(), "text")
     if spec and spec.input("inOcrModel") and spec.input("inModelFile"):
-        return _button("Train or Edit a Font…", "learning", partial(_open_font_editor, window, node))
+        return push_button("Train or Edit a Font…", partial(_open_font_editor, window, node), "learning")
     return None
 
 
@@ -54,9 +53,3 @@ def _open_font_editor(window: "StudioWindow", node: str) -> None:
     from glyphwire.gui.workbench.font.editor import FontEditor  # It brings the training code, which slows the start.
 
     FontEditor(window, window.session, node, window.files.ensure_saved).show()
-
-
-def _button(text: str, icon_name: str, slot: Callable[[], object]) -> QPushButton:
-    button = QPushButton(icon(icon_name, "accent"), f" {text}")
-    button.clicked.connect(lambda: slot())
-    return button

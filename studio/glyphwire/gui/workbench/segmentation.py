@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from glyphwire.gui.preview.editors.input_editor import InputEditor
 from glyphwire.gui.preview.editors.inputs import drawable_inputs, parameter_value
@@ -14,11 +14,11 @@ from glyphwire.gui.preview.layers import make_layer
 from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.view import REACH, PictureView
-from glyphwire.gui.preview.widgets import Index, StatusLine, bar
 from glyphwire.gui.properties.editors import make_editor
 from glyphwire.gui.properties.simple_editors import Context
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import column, label, row
+from glyphwire.gui.tables import Index
+from glyphwire.gui.widgets import StatusLine, bar, column, label, push_button, row
 from glyphwire.gui.workbench.glyph_grid import GlyphGrid, Tile
 from glyphwire.gui.workbench.node_dialog import NodeDialog
 from glyphwire.gui.workbench.stepping import SampleStepper, step_through
@@ -69,9 +69,8 @@ class SegmentationEditor(NodeDialog):
         self._show_results()
 
     def _side(self) -> QWidget:
-        reset, close = QPushButton("Reset", autoDefault=False), QPushButton("Close", autoDefault=False)
-        reset.clicked.connect(partial(self.settings.write_once, self._default))
-        close.clicked.connect(self.close)
+        reset = push_button("Reset", partial(self.settings.write_once, self._default))
+        close = push_button("Close", self.close)
         self._wired = label("A wire gives these settings.", "warning", wrap=True)
         content, side = QWidget(), QWidget()
         form = self.settings.body or self.settings.head

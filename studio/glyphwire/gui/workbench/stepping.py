@@ -9,9 +9,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from glyphwire.gui.locate.live_view import open_live_view
-from glyphwire.gui.preview.widgets import StatusLine, tool_button
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import column, row
+from glyphwire.gui.widgets import StatusLine, column, row, tool_button
 from glyphwire.project.model import Sample
 
 

@@ -13,9 +13,8 @@ from glyphwire.gui.preview.editors.toolbar import DrawingToolbar
 from glyphwire.gui.preview.figures import element_of, first_of
 from glyphwire.gui.preview.frames import alignment_port, value_at
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.preview.widgets import StatusLine
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import column, label, row
+from glyphwire.gui.widgets import StatusLine, column, label, row
 from glyphwire.project.model import Address
 from glyphwire_filters.core.geometry import CoordinateSystem
 from glyphwire_filters.core.spec import REQUIRED, Port

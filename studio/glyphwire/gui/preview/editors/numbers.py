@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 from glyphwire.gui.preview.editors.handles import numbers, with_number
 from glyphwire.gui.preview.editors.shape_editor import ShapeEditor
 from glyphwire.gui.preview.editors.sketch import field_names
-from glyphwire.gui.preview.widgets import tool_button
 from glyphwire.gui.properties.fields import NumberBox
-from glyphwire.gui.widgets import label, set_role
+from glyphwire.gui.widgets import label, set_role, tool_button
 from glyphwire_filters.core.mask import MaskShape
 from glyphwire_filters.core.spec import Range
 

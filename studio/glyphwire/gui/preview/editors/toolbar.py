@@ -10,8 +10,7 @@ from glyphwire.gui.preview.editors.numbers import NumberField, ShapeNumbers
 from glyphwire.gui.preview.editors.shape_editor import LARGEST_BRUSH, ShapeEditor
 from glyphwire.gui.preview.editors.tools import Gesture, Tool
 from glyphwire.gui.preview.view import PictureView
-from glyphwire.gui.preview.widgets import StatusLine, tool_button
-from glyphwire.gui.widgets import label, row
+from glyphwire.gui.widgets import StatusLine, label, row, tool_button
 
 _ROOM_FOR_NUMBERS = 380
 _ROOM_FOR_NAME = 80

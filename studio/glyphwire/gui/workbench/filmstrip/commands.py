@@ -2,43 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from glyphwire.engine.tables import IfExists, ResultsFile
+from glyphwire.gui.dialogs import choose_new_file, tell
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import tell
 from glyphwire.gui.workbench.filmstrip.sample_model import SampleModel
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.model import Sample
-from glyphwire_filters.core import FilterError
-from glyphwire_filters.io.pictures import PICTURE_SUFFIXES, picture_files
-
-
-def _start_folder(session: Session) -> str:
-    return str(session.sample.parent if session.sample else session.folder)
-
-
-def add_pictures(parent: QWidget, session: Session) -> None:
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(PICTURE_SUFFIXES))
-    options = QFileDialog.Option.HideNameFilterDetails
-    files, _ = QFileDialog.getOpenFileNames(
-        parent, "Add Pictures", _start_folder(session), f"Pictures ({patterns})", options=options
-    )
-    session.add_samples(map(Path, files))
-
-
-def add_folder(parent: QWidget, session: Session) -> None:
-    if folder := QFileDialog.getExistingDirectory(parent, "Add a Folder of Pictures", _start_folder(session)):
-        try:
-            pictures = picture_files(folder)
-        except FilterError as error:
-            tell(parent, "The folder cannot be read.", error.cause)
-        else:
-            session.add_samples(pictures)
-            session.message.emit(f"That folder has {counted(len(pictures), 'picture')}.")
 
 
 def remove(session: Session, samples: Sequence[Sample]) -> None:
@@ -50,14 +23,10 @@ def remove(session: Session, samples: Sequence[Sample]) -> None:
 
 def export(parent: QWidget, session: Session, model: SampleModel) -> None:
     """The rows that are shown, in their order, written as `glyphwire run --output` writes them."""
-    dialog = QFileDialog(parent, "Export Results", str(session.folder / "results.csv"))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(["CSV (*.csv)", "JSON Lines (*.jsonl)"])
-    dialog.setDefaultSuffix("csv")
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix("csv" if "csv" in chosen else "jsonl"))
-    if not dialog.exec():
+    kinds = {"CSV": ".csv", "JSON Lines": ".jsonl"}
+    if (path := choose_new_file(parent, "Export Results", session.usual_folder / "results.csv", kinds)) is None:
         return
-    path, samples = Path(dialog.selectedFiles()[0]), model.shown
+    samples = model.shown
 
     def write() -> None:
         rows = [row for sample in samples if (trial := model.trial(sample)) for row in trial.rows]

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout,
 
 from glyphwire.engine.batch import Status
 from glyphwire.gui.preview.summary import counted
-from glyphwire.gui.preview.widgets import StatusLine
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import column, label, menu_text, set_role
+from glyphwire.gui.widgets import StatusLine, column, label, menu_text, set_role
 from glyphwire.gui.workbench.filmstrip.sample_model import name_of, output_text
 from glyphwire.gui.workbench.filmstrip.trials import Trial
 from glyphwire.project.model import MAIN, OUTPUTS, Address, Place, Sample

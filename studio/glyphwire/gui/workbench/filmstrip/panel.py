@@ -11,27 +11,17 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QProgressBar,
-    QPushButton,
     QStackedWidget,
     QTableView,
     QWidget,
 )
 
 from glyphwire.engine.batch import Status
+from glyphwire.gui.disk.files import ProjectFiles
 from glyphwire.gui.preview.summary import counted
-from glyphwire.gui.preview.widgets import (
-    Index,
-    Placeholder,
-    StatusLine,
-    bar,
-    fit_columns,
-    menu_button,
-    plain_table,
-    selected_rows,
-    tool_button,
-)
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import add_item, column
+from glyphwire.gui.tables import Index, fit_columns, plain_table, selected_rows
+from glyphwire.gui.widgets import Placeholder, StatusLine, add_item, bar, column, menu_button, push_button, tool_button
 from glyphwire.gui.workbench.filmstrip import commands, expectations
 from glyphwire.gui.workbench.filmstrip.sample_model import FILTERS, SampleModel
 from glyphwire.gui.workbench.filmstrip.strip import Strip
@@ -41,9 +31,9 @@ from glyphwire.project.model import Sample
 
 
 class Filmstrip(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, files: ProjectFiles) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._files = session, files
         self.trials = Trials(session)
         self.model = SampleModel(session, self.trials)
         self.strip, self.table, self._pages = Strip(session, self.model), QTableView(), QStackedWidget()
@@ -54,9 +44,8 @@ class Filmstrip(QWidget):
         self.selection = self.strip.selectionModel()
         self.table.setSelectionModel(self.selection)
         self._measured: object = None
-        add_pictures, add_folder = QPushButton("Add Pictures…"), QPushButton("Add a Folder…")
-        add_pictures.clicked.connect(self.add_pictures)
-        add_folder.clicked.connect(self.add_folder)
+        add_pictures = push_button("Add Pictures…", files.ask_for_pictures)
+        add_folder = push_button("Add a Folder…", files.ask_for_folder)
         self._empty = Placeholder(
             "", "No samples yet: they are the pictures to try the project on.", add_pictures, add_folder
         )
@@ -79,8 +68,8 @@ class Filmstrip(QWidget):
 
     def _bar(self) -> QWidget:
         adding, recording = QMenu(self), QMenu(self)
-        add_item(adding, "Add Pictures…", self.add_pictures, "image")
-        add_item(adding, "Add a Folder…", self.add_folder, "folder")
+        add_item(adding, "Add Pictures…", self._files.ask_for_pictures, "image")
+        add_item(adding, "Add a Folder…", self._files.ask_for_folder, "folder")
         recording.aboutToShow.connect(partial(self._fill_menu, recording))
         self.run = tool_button("run_all", "Run the project on every sample", self.trials.run_all, text="Run All")
         self.stop = tool_button("stop", "Stop running the samples", self.trials.stop, text="Stop")
@@ -133,12 +122,6 @@ class Filmstrip(QWidget):
     @property
     def chosen(self) -> list[Sample]:
         return [self.model.shown[row] for row in selected_rows(self.selection)]
-
-    def add_pictures(self) -> None:
-        commands.add_pictures(self, self._session)
-
-    def add_folder(self) -> None:
-        commands.add_folder(self, self._session)
 
     def step(self, by: int) -> None:
         """Through the samples as they are filtered and sorted."""

@@ -9,8 +9,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from glyphwire.engine.batch import VERDICT_OUTPUT, Row, Status
 from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.preview.table import sort_key
-from glyphwire.gui.preview.widgets import NO_INDEX, Index
 from glyphwire.gui.session import Session
+from glyphwire.gui.tables import NO_INDEX, Index
 from glyphwire.gui.theme import colours, icon
 from glyphwire.gui.widgets import tip
 from glyphwire.gui.workbench.filmstrip.trials import Change, Trial, Trials

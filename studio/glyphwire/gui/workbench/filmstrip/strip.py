@@ -5,8 +5,9 @@ from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from glyphwire.engine.batch import Status
-from glyphwire.gui.preview.widgets import Index, draw_fitted
+from glyphwire.gui.painting import draw_fitted
 from glyphwire.gui.session import Session
+from glyphwire.gui.tables import Index
 from glyphwire.gui.theme import colours, icon
 from glyphwire.gui.workbench.filmstrip.sample_model import SampleModel, look_of, name_of
 from glyphwire.gui.workbench.filmstrip.thumbnails import Thumbnails

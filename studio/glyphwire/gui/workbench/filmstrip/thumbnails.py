@@ -19,16 +19,14 @@ _MOST_WANTED = 100  # Older wishes are for pictures that have scrolled out of si
 
 class Thumbnails(QObject):
     arrived = Signal()
-    _made = Signal(Path, QImage)
 
     def __init__(self, parent: QObject, size: QSize) -> None:
         super().__init__(parent)
         self._size = size
         self.kept: OrderedDict[Path, QImage] = OrderedDict()
         self._wanted: deque[Path] = deque(maxlen=_MOST_WANTED)
-        self.worker = Worker(self, list)
+        self.worker = Worker(self)
         self.worker.idle.connect(self._make_next)
-        self._made.connect(self._keep)
 
     def get(self, file: Path) -> QImage | None:
         """None until it is made; a null image if the file cannot be read."""
@@ -59,7 +57,7 @@ class Thumbnails(QObject):
         except FilterError:
             pass  # The sample's result says why.
         finally:
-            self._made.emit(file, small or QImage())
+            self.worker.post(self._keep, file, small or QImage())
 
     def _keep(self, file: Path, small: QImage) -> None:
         self.kept[file] = small

@@ -91,7 +91,7 @@ class Trials(QObject):
         self.follows_edits = True
         self._version: object = session.checked.bodies  # The session keeps these until the logic changes.
         self._samples, self._folder = session.project.samples, session.folder
-        self._worker = Worker(self, lambda: [str(file) for file in session.user_files])
+        self._worker = Worker(self, lambda: session.user_files)
         self._worker.failed.connect(self._fail)
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._catch_up)
@@ -194,8 +194,6 @@ class Trials(QObject):
                 batch.done += 1
         except Withheld:
             batch.obstacle = "an output needs a filter that has effects, and only Run All runs those"
-        except ProjectError as error:
-            batch.obstacle = str(error)
         finally:
             batch.is_over = True
 

@@ -9,9 +9,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QListView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from glyphwire.gui.preview.summary import counted
-from glyphwire.gui.preview.widgets import Placeholder, StatusLine, bar, tool_button
 from glyphwire.gui.theme import colours
-from glyphwire.gui.widgets import column, row
+from glyphwire.gui.widgets import Placeholder, StatusLine, bar, column, row, tool_button
 from glyphwire.gui.workbench.font.draft import FontDraft
 from glyphwire.gui.workbench.glyph_grid import GlyphGrid, Tile
 from glyphwire_filters.core import REFUSED

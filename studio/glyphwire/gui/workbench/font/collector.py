@@ -1,22 +1,21 @@
 """Collects samples: it shows a line as the reader is given it, and the user types what it says."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QLineEdit, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
+from glyphwire.gui.dialogs import ask_for_text, choose_file, file_kind
 from glyphwire.gui.preview.figures import Figure, element_of, first_of, is_array, outline
 from glyphwire.gui.preview.layers import FigureLayer, RegionLayer
 from glyphwire.gui.preview.remarks import Remark
 from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.view import REACH, PictureView
-from glyphwire.gui.preview.widgets import Placeholder, StatusLine, bar
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import column, tell
+from glyphwire.gui.widgets import Placeholder, StatusLine, bar, column, push_button
 from glyphwire.gui.workbench.font.draft import FontDraft
 from glyphwire.gui.workbench.font.line import Line
 from glyphwire.gui.workbench.stepping import SampleStepper, step_through
@@ -56,26 +55,18 @@ class Collector(QWidget):
         self._lines: list[tuple[Sequence[Region], Any]] = []
         self._number = 0
         self._source: Any = None
-        self.view, self._nothing, self._pages = (
-            PictureView(),
-            Placeholder("Working…", "The line is on its way."),
-            QStackedWidget(),
-        )
+        self.view, self._pages = PictureView(), QStackedWidget()
+        self._nothing = Placeholder("Working…", "The line is on its way.")
         self._pages.addWidget(self.view)
         self._pages.addWidget(self._nothing)
         self.stepper, self.hint = SampleStepper(session, self.step), StatusLine()
         self.text = QLineEdit(placeholderText="Type what this line says, then press Enter")
-        self.add, self.from_font = (
-            QPushButton("Add", autoDefault=False),
-            QPushButton("From a Font File…", autoDefault=False),
-        )
+        self.add, self.from_font = push_button("Add", self._add), push_button("From a Font File…", self._add_from_font)
         typing = bar(self.text, self.add, self.from_font, stretch=self.text, spacing=6)
         self.hint.setContentsMargins(8, 0, 8, 4)
         column(self, bar(self.stepper), self._pages, typing, self.hint, spacing=2)
         self.text.textChanged.connect(self._show_line)
         self.text.returnPressed.connect(self._add)
-        self.add.clicked.connect(self._add)
-        self.from_font.clicked.connect(self._add_from_font)
         self.view.clicked.connect(self._mend)
         session.results_changed.connect(self._take_results)
         self._take_results()
@@ -167,15 +158,12 @@ class Collector(QWidget):
                 self.hint.say(f"{counted(len(self.line.kept), 'piece')}, but {len(typed)} typed. {_MENDING}", "error")
 
     def _add_from_font(self) -> None:
-        file, _ = QFileDialog.getOpenFileName(
-            self, "Choose a Font", str(self._session.folder), "Fonts (*.ttf *.otf *.ttc)"
-        )
-        if not file:
-            return
-        question = "The characters to draw from the font:"
-        characters, is_given = QInputDialog.getText(self, "Samples from a Font", question, text=_USUAL_CHARACTERS)
-        if is_given:
-            try:
-                self._draft.add(make_character_samples_from_font(Path(file), characters))
-            except FilterError as error:
-                tell(self, "No samples were made.", error.cause)
+        kind = file_kind("Fonts", ".ttf", ".otf", ".ttc")
+        if file := choose_file(self, "Choose a Font", self._session.usual_folder, kind):
+            ask_for_text(
+                self,
+                "Samples from a Font",
+                "The characters to draw from the font:",
+                _USUAL_CHARACTERS,
+                lambda characters: self._draft.add(make_character_samples_from_font(file, characters)),
+            )

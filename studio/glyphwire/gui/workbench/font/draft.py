@@ -4,13 +4,12 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from glyphwire.engine.errors import Stopped
 from glyphwire.gui.worker import Worker
-from glyphwire_filters.core import REFUSED, FilterError
+from glyphwire_filters.core import REFUSED
 from glyphwire_filters.ocr.model import HeldOutSample, OcrModel, OcrRecipe
 from glyphwire_filters.ocr.samples import CharacterSample
 from glyphwire_filters.ocr.training import train_model
@@ -23,7 +22,6 @@ class FontDraft(QObject):
     changed = Signal()  # The recipe, the model, or whether training goes on.
     progressed = Signal(float)
     failed = Signal(str)
-    _trained = Signal(OcrModel, object, object)
 
     def __init__(self, parent: QObject, model: OcrModel | None) -> None:
         super().__init__(parent)
@@ -35,9 +33,8 @@ class FontDraft(QObject):
         self._earlier: list[Samples] = []
         self._later: list[Samples] = []
         self._ticket: object = None
-        self.worker = Worker(self, list)
+        self.worker = Worker(self)
         self.worker.failed.connect(self._fail)
-        self._trained.connect(self._adopt)
         if model and self.samples:
             self._adopt(model, self.samples, None)
         self._first = self.samples, self.model
@@ -112,14 +109,11 @@ class FontDraft(QObject):
         def progress(share: float) -> None:
             if stop.is_set():
                 raise Stopped
-            self.progressed.emit(share)
+            self.worker.post(self.progressed.emit, share)
 
-        try:
-            self._trained.emit(train_model(samples, recipe, progress), samples, ticket)
-        except FilterError as error:
-            self.worker.failed.emit(error.cause)
+        self.worker.post(self._adopt, train_model(samples, recipe, progress), samples, ticket)
 
-    def _adopt(self, model: OcrModel, samples: Any, ticket: object) -> None:
+    def _adopt(self, model: OcrModel, samples: Samples, ticket: object) -> None:
         if ticket is self._ticket:
             self.model, self._trained_on, self._ticket = model, samples, None
             self._readings = {id(samples[reading.index]): reading for reading in model.held_out}

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QProgressBar, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 
+from glyphwire.gui.dialogs import ask, tell
 from glyphwire.gui.preview.summary import counted
-from glyphwire.gui.preview.widgets import StatusLine, bar
 from glyphwire.gui.session import Session
-from glyphwire.gui.widgets import ask, column, row, set_role, tell
+from glyphwire.gui.widgets import StatusLine, bar, column, push_button, row, set_role
 from glyphwire.gui.workbench.font.backup import SampleBackup
 from glyphwire.gui.workbench.font.browser import SampleBrowser
 from glyphwire.gui.workbench.font.collector import Collector
@@ -54,13 +54,9 @@ class FontEditor(NodeDialog):
         self.collector.text.setFocus()
 
     def _footer(self) -> QWidget:
-        self.train, self.save, cancel = (
-            QPushButton(text, autoDefault=False) for text in ("Train", "Save and Use", "Cancel")
-        )
+        self.train, self.save = push_button("Train", self._train_or_stop), push_button("Save and Use", self.accept)
+        cancel = push_button("Cancel", self.reject)
         self.save.setToolTip("Save the font in the project's folder, and set it on the reader")
-        self.train.clicked.connect(self._train_or_stop)
-        self.save.clicked.connect(self.accept)
-        cancel.clicked.connect(self.reject)
         self.progress, self.status = QProgressBar(maximumWidth=220), StatusLine()
         footer = bar(self.train, self.progress, self.status, self.save, cancel, stretch=self.status, spacing=8)
         footer.setContentsMargins(8, 6, 8, 8)
@@ -126,7 +122,7 @@ class FontEditor(NodeDialog):
             self._saves_when_trained = True
             if not self.draft.is_training:
                 self.draft.train()
-        elif self.session.path or self._ensure_saved():
+        elif self._ensure_saved():
             try:
                 path = use_model(self.session, self.node, self.draft.model)
             except FilterError as error:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from glyphwire.gui.painting import draw_fitted
 from glyphwire.gui.preview.pixels import to_qimage
-from glyphwire.gui.preview.widgets import draw_fitted
 from glyphwire.gui.properties.editors import make_editor
 from glyphwire.gui.properties.fields import ChoiceBox
 from glyphwire.gui.properties.form import Form
