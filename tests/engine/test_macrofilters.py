@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from glyphwire import NodeError, ProjectError
@@ -31,6 +32,20 @@ def test_a_step_runs_in_array_mode_and_sees_global_parameters():
     assert loaded.run(a=[1, 2]) == {"b": [11, 12]}
     assert loaded.run(a=[1], Stride=5) == {"b": [6]}
     assert loaded.run(a=[1]) == {"b": [11]}
+
+
+def test_a_global_that_the_caller_changes_in_place_is_seen_to_change():
+    nodes = {
+        "count": node("ArraySize", inArray="@globals.Lots"),
+        "mean": node("ImageStatistics", inImage="@globals.Gold"),
+    }
+    parameters = {"Lots": {"type": "StringArray", "value": []}, "Gold": {"type": "Image?"}}
+    loaded = program(graph({}, {"count": "count.outSize", "mean": "mean.outMean"}, **nodes), {"globals": parameters})
+    lots, gold = ["A"], np.zeros((4, 4), np.uint8)
+    assert loaded.run(Lots=lots, Gold=gold) == {"count": 1, "mean": 0}
+    lots.append("B")
+    gold += 7
+    assert loaded.run(Lots=lots, Gold=gold) == {"count": 2, "mean": 7}
 
 
 def test_an_error_inside_names_the_way_there():

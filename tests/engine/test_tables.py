@@ -51,6 +51,25 @@ def test_the_results_of_another_project_are_not_continued(tmp_path, suffix):
         write(tmp_path / f"results{suffix}", ROWS, IfExists.CONTINUE, names=["other"])
 
 
+def test_rows_that_an_editor_gave_other_line_ends_are_kept(tmp_path):
+    write(path := tmp_path / "results.jsonl", ROWS)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+    assert len(write(path, ROWS, IfExists.CONTINUE)) == len(ROWS) - 1
+    assert [json.loads(line)["source"] for line in path.read_bytes().splitlines()] == [row.source for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "cause"),
+    [("r.csv", b"a,b\r\n", "line 6: it has 2 cells, not 7"), ("r.jsonl", b"{}\n", "line 4: it has no 'status'")],
+)
+def test_a_strange_row_is_named_by_its_line(tmp_path, name, line, cause):
+    write(path := tmp_path / name, ROWS)
+    path.write_bytes(damaged := path.read_bytes() + line)
+    with pytest.raises(ProjectError, match=cause):
+        write(path, ROWS, IfExists.CONTINUE)
+    assert path.read_bytes() == damaged
+
+
 def test_a_name_that_is_not_unicode_is_still_json(tmp_path):
     write(tmp_path / "results.jsonl", [Row("caf\udce9.png", Status.OK, {})])
     assert json.loads((tmp_path / "results.jsonl").read_bytes())["source"] == "caf\udce9.png"

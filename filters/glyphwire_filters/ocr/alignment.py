@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from glyphwire_filters.core import FilterError, Hint, Image, RegionArray, filter
-from glyphwire_filters.learning.tables import Table
+from glyphwire_filters.learning.tables import Table, squared_distances
 from glyphwire_filters.ocr.cuts import Cuts, all_cuts, pieces_of_lines
 from glyphwire_filters.ocr.extraction import SegmentationModel, extract_text
 from glyphwire_filters.ocr.features import GlyphEncoding
@@ -131,9 +131,7 @@ def _distances(aligned: list[tuple[_Line, list[int]]], class_count: int) -> list
     usual = max(
         float(np.median(((rows - centres[labels]) ** 2).sum(axis=1))), 0.1 * float(rows.var(axis=0).sum()), 1e-6
     )
-    lengths = (centres**2).sum(axis=1)
-    squares = ((line.features**2).sum(axis=1)[:, None] - 2 * line.features @ centres.T + lengths for line, _ in aligned)
-    return [np.sqrt(np.maximum(table, 0) / usual) for table in squares]
+    return [np.sqrt(squared_distances(line.features, centres) / usual) for line, _ in aligned]
 
 
 def _bad_cuts(line: _Line, path: list[int], distances: Table) -> list[int]:

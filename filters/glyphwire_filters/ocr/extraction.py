@@ -196,7 +196,7 @@ def _straightened(grey: Image, found: TextSurvey) -> tuple[Image, np.ndarray]:
 
 def _paper_tones(grey: Image, height: float) -> Image:
     """One row: the brightest pixel of each column, or of those near it if a stroke fills the whole column."""
-    brightest = cv2.reduce(grey, 0, cv2.REDUCE_MAX)
+    brightest = grey.max(axis=0, keepdims=True)
     nearby = cv2.dilate(brightest, np.ones((1, round(height) | 1), np.uint8))
     return np.where(brightest > 0.75 * nearby + 0.25 * grey.min(), brightest, nearby)
 

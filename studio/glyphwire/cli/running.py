@@ -9,6 +9,8 @@ from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
+import cv2
+
 from glyphwire.cli.reporting import Reporter
 from glyphwire.cli.shared import ExitStatus, say
 from glyphwire.engine.batch import Row
@@ -168,9 +170,9 @@ class _Batch:
         is_stream = options.watch or any(map(may_have_pages, self.sources[:_MOST_DEFAULT_JOBS]))
         if len(self.sources) == 1 and not (is_stream or options.timeout):
             return None
-        from glyphwire.engine.workers import Workers, core_count
+        from glyphwire.engine.workers import Workers
 
-        jobs = options.jobs or min(core_count(), _MOST_DEFAULT_JOBS)
+        jobs = options.jobs or min(cv2.getNumberOfCPUs(), _MOST_DEFAULT_JOBS)  # It minds a container's quota.
         jobs = jobs if is_stream else min(jobs, len(self.sources))
         if self.runner.program.keeps_state:
             say("The project carries state from one picture to the next, so the pictures run in order, one at a time.")

@@ -79,12 +79,13 @@ class BodyChecker:
         spec = checked.spec = self._spec(node_id, checked, node, wired)
         if spec is None:
             return
-        if node.filter == FORMULA and spec.call is EMPTY_FORMULA.call and node.formula and node.formula.outputs:
-            self._settle_nothing(node_id, checked, spec, sources)
-            return
-        self._settle(node_id, checked, spec, node, wired)
+        is_broken_formula = spec.call is EMPTY_FORMULA.call and bool(spec.outputs)
+        if not is_broken_formula:
+            self._settle(node_id, checked, spec, node, wired)
         checked.input_types = {port.name: substituted(port.type, checked.settled) for port in spec.inputs}
         self._feed_inputs(node_id, checked, spec, sources, node.parameters)
+        if is_broken_formula:  # It keeps its ports and its wires, but gives no types to its readers.
+            return
         layers = [argument.layers for argument in checked.arguments.values()]
         for port in spec.outputs:
             checked.output_types[port.name] = wrapped(substituted(port.type, checked.settled), layers)
@@ -98,13 +99,6 @@ class BodyChecker:
                 result_type = substituted(spec.outputs[0].type, checked.settled)
                 is_open = isinstance(element_type(result_type), Variable)
                 checked.call = partial(spec.call, result_type=None if is_open else result_type)
-
-    def _settle_nothing(
-        self, node_id: str, checked: CheckedNode, spec: NodeSpec, sources: Mapping[Address, Typed | None]
-    ) -> None:
-        """A formula with a mistake keeps its ports and its wires, but gives no types to its readers."""
-        checked.input_types = {port.name: port.type for port in spec.inputs}
-        self._feed_inputs(node_id, checked, spec, sources, checked.node.parameters if checked.node else {})
 
     def _report(self, node_id: str, node: CheckedNode, cause: str, port: str | None = None) -> None:
         node.problems.append(Problem(cause, self.result.place, node_id, port))

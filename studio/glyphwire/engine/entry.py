@@ -40,6 +40,7 @@ class Entry:
         assert isinstance(self.spec.call, Macrofilter)
         self.macrofilter = self.spec.call
         self._globals = checked.global_values
+        self._last_given: dict[str, Any] = {}
         self._defaults = {port.name: port.default for port in self.spec.inputs}
 
         bodies = [checked.bodies[place] for place in checked.bodies if place.graph == name]
@@ -77,8 +78,15 @@ class Entry:
             elif name in inputs:
                 inputs[name] = value
             else:
-                run.globals = {**run.globals, name: value}
+                run.globals = {**run.globals, name: self._own_copy(name, value)}
         return run, inputs
+
+    def _own_copy(self, name: str, value: Any) -> Any:
+        """What was worked out from a global is kept while it is the same object, so the caller must not hold it."""
+        known = self._last_given.get(name)
+        if not _is_same(known, value):
+            known = self._last_given[name] = _copied(value)
+        return known
 
     def accepted(self, name: str, value: Any) -> Any:
         """A caller's value as its input or global parameter takes it. Raises ProjectError if it does not."""
@@ -119,13 +127,27 @@ def _picture_sources(body: CheckedBody) -> list[str]:
     return [node_id for node_id, spec in sources.items() if spec.loops] or list(sources)
 
 
+def _is_same(first: Any, second: Any) -> bool:
+    if type(first) is not type(second):
+        return False
+    if isinstance(first, list):
+        return len(first) == len(second) and all(map(_is_same, first, second))
+    if isinstance(first, np.ndarray):
+        return first.dtype == second.dtype and np.array_equal(first, second)
+    return first is second or (isinstance(first, int | float | str | Path) and first == second)
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_copied, value))
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
 def _as_type(value: Any, port_type: PortType) -> Any:
     if isinstance(port_type, Conditional):
         return None if value is None else _as_type(value, port_type.inner)
     if isinstance(port_type, ArrayOf) and isinstance(value, list | tuple):
-        # The same list again, where it can be: what was worked out from it is then kept from run to run.
-        items = [_as_type(item, port_type.inner) for item in value]
-        return value if all(new is old for new, old in zip(items, value, strict=True)) else items
+        return [_as_type(item, port_type.inner) for item in value]
     if port_type == FILE and isinstance(value, Path) and value.is_absolute():
         return value
     if isinstance(port_type, Scalar) and port_type != FILE:

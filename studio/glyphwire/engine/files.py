@@ -8,6 +8,7 @@ from typing import Any
 
 from glyphwire.engine.checked import CheckedProject
 from glyphwire.engine.feeds import Constant
+from glyphwire.engine.scope import file_stamp
 from glyphwire.project.edits import change_node, default_parameters, with_graph
 from glyphwire.project.errors import Problem
 from glyphwire.project.model import Project, Terminal
@@ -68,10 +69,10 @@ def missing_files(checked: CheckedProject) -> Iterator[tuple[Problem, Path]]:
                 feed = node.arguments[port.name].feed if port.name in node.arguments else None
                 if isinstance(feed, Constant) and Hint.NEW_FILE not in port.hints:
                     for path in feed.value if isinstance(feed.value, list) else [feed.value]:
-                        if isinstance(path, Path) and not path.exists():
+                        if isinstance(path, Path) and file_stamp(path) is None:
                             yield Problem(f"{path} is missing", place, node_id, port.name), path
     for sample in checked.project.samples:
-        if not (path := checked.folder / sample.file).exists():
+        if file_stamp(path := checked.folder / sample.file) is None:
             yield Problem(f"the sample {path} is missing"), path
 
 

@@ -12,7 +12,7 @@ class Profiler:
     """A Watcher. A node inside a macrofilter is listed as `call › node`, and its time counts for the call too."""
 
     def __init__(self, seconds: Counter[str], prefix: str = "") -> None:
-        self._seconds: Any = seconds
+        self._seconds: Any = seconds  # A Counter is typed as holding integers.
         self._prefix = prefix
 
     def run_step(self, step: Step, values: list[Any]) -> None:

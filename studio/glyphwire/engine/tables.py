@@ -90,13 +90,14 @@ class ResultsFile:
 
     def _read_earlier(self) -> None:
         """Sets the size to the end of the last whole row. What follows it was cut short by a crash."""
-        position = 0
+        position = line_number = 0
 
         def whole_lines(stream: Iterable[bytes]) -> Iterator[str]:
-            nonlocal position
-            for line in stream:
-                if line.endswith(b"\n"):
-                    position += len(line)
+            nonlocal position, line_number
+            for chunk in stream:
+                lines = chunk.splitlines(keepends=True)  # A lone CR ends a line too.
+                for line in lines if chunk.endswith(b"\n") else lines[:-1]:
+                    position, line_number = position + len(line), line_number + 1
                     yield line.decode("utf-8-sig")
 
         with self._path.open("rb") as stream:
@@ -109,7 +110,9 @@ class ResultsFile:
                 if not self._size and not start.startswith(stream.read(len(start))):
                     raise ValueError("it does not start as they do")
             except (ValueError, KeyError, TypeError, csv.Error) as error:
-                raise ProjectError(f"{self._path} does not hold this project's results ({error})") from None
+                cause = f"it has no {error}" if isinstance(error, KeyError) else getattr(error, "msg", error)
+                where = f"line {max(line_number, 1)}: {cause}"
+                raise ProjectError(f"{self._path} does not hold this project's results ({where})") from None
 
     def _json_rows(self, lines: Iterator[str]) -> Iterator[EarlierRow | None]:
         for row in map(json.loads, filter(str.strip, lines)):
@@ -127,7 +130,9 @@ class ResultsFile:
             raise ValueError(f"its columns are {', '.join(header)}")
         yield None
         try:
-            for record in filter(None, records):
+            for record in (record for record in records if any(map(str.strip, record))):
+                if len(record) != len(header):
+                    raise ValueError(f"it has {len(record)} cells, not {len(header)}")
                 row = dict(zip(header, record, strict=True))
                 page = int(row["page"]) if row.get("page") else None
                 yield EarlierRow(original_text(row["source"]), page, Status(row["status"]))

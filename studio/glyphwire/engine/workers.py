@@ -4,7 +4,6 @@ import multiprocessing
 import os
 import queue
 import signal
-import sys
 import threading
 import time
 from collections import deque
@@ -21,13 +20,9 @@ from glyphwire.engine.job import Job, Runner
 from glyphwire.engine.pictures import Picture
 from glyphwire.project.errors import ProjectError
 
-_SECONDS_A_PARCEL = 0.04  # Quick pictures are handed out many at a time, so that handing them out costs little.
-_LARGEST_PARCEL = 64
+_SECONDS_A_PARCEL = 0.1  # Quick pictures are handed out many at a time, so that handing them out costs little.
+_LARGEST_PARCEL = 256
 _MOST_WAITING = 4096  # How far the others may run ahead of a slow picture.
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class _Worker:
@@ -57,7 +52,7 @@ class _Worker:
 class Workers:
     def __init__(self, job: Job, size: int, timeout: float | None = None, threads: int | None = None) -> None:
         self._job, self._timeout = job, timeout
-        self._threads = threads or max(1, core_count() // size)
+        self._threads = threads or max(1, cv2.getNumberOfCPUs() // size)
         self._workers = [_Worker(job, self._threads) for _ in range(size)]
         self._finished: dict[int, list[Row]] = {}
         self._seconds_a_picture = _SECONDS_A_PARCEL
@@ -81,7 +76,7 @@ class Workers:
                 given += len(parcel)
                 self._collect(0)
             else:
-                if size > 4:
+                if size > 2:
                     time.sleep(_SECONDS_A_PARCEL / 4)  # Waking for every row would take a core from the workers.
                 self._collect(0.05)
             while due in self._finished:
