@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -55,17 +56,20 @@ def start(scratch):
 
 
 def cores(scratch):
-    for name, count in (("read_number", 20_000), ("read_line", 800)):
+    for name, count in (("read_number", 20_000), ("read_line", 3000)):
         run = [*COMMAND, "run", example(name), make_folder(scratch, name, count)]
         one, first = timed(["taskset", "--cpu-list", "0", *run])
         two, second = timed(["taskset", "--cpu-list", "0,1", *run])
+        with ThreadPoolExecutor() as pool:  # Two cores share a cache and a memory bus, whatever runs on them.
+            apart = max(pool.map(lambda core: timed(["taskset", "--cpu-list", core, *run])[0], "01"))  # noqa: B023
         assert len(results(first)) == count
         same = "the same" if results(first) == results(second) else "DIFFERENT"
         print(f"{name}: {count / one:.0f} a second on one core; {one / two:.2f}x on two (1.7); {same} results")
+        print(f"  two separate runs at once give {2 * one / apart:.2f}x")
 
 
 def cluster(scratch):
-    contact, folder = Path(scratch, "scheduler.json"), make_folder(scratch, "read_line", 1200)
+    contact, folder = Path(scratch, "scheduler.json"), make_folder(scratch, "read_line", 4000)
 
     def dask(*arguments):
         where = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file"]
