@@ -5,6 +5,7 @@ import pytest
 from glyphwire_filters.core.geometry import Box
 from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.region.pages import threshold_to_region_page
+from glyphwire_filters.region.stroke_edges import StrokeEdges
 from resources.scripts.samples.binarise_page import PAGES, Damage, spoiled_page
 from tests.region.pictures import DEPTHS, at_depth
 
@@ -29,9 +30,14 @@ def test_every_depth_and_a_mask(depth):
     assert f_measure(threshold_to_region_page(at_depth(page, depth), Mask.of(Box(0, 130, 900, 900))), ink) > 0.88
 
 
-def test_a_blank_page_in_uneven_light_has_no_ink():
-    page = spoiled_page(Damage(ink=0))[0]
-    assert threshold_to_region_page(np.uint8(page * np.linspace(0.5, 1, page.shape[1])[:, None])).area == 0
+@pytest.mark.parametrize("seed", range(4))
+def test_a_blank_page_in_uneven_light_has_no_ink_but_one_faint_mark_is_found(seed):
+    blank = spoiled_page(Damage(ink=0), seed)[0]
+    for shade in (1, 0.5, 0.3):
+        page = np.uint8(blank * np.linspace(shade, 1, blank.shape[1])[:, None])
+        assert threshold_to_region_page(page).area == 0
+        page[200:220, 600:604] -= 40
+        assert np.asarray(threshold_to_region_page(page))[202:218, 601:603].mean() > 0.9
 
 
 def test_a_tiny_decimal_point_is_kept():
@@ -52,3 +58,10 @@ def test_punched_holes_and_a_black_surround_do_not_hide_faint_print():
         cv2.circle(page, (720, y), 25, (5, 5, 5), -1)
     found = np.asarray(threshold_to_region_page(np.pad(page, ((40, 40), (40, 40), (0, 0)), constant_values=8)))
     assert f_measure(found[:, :725], np.pad(ink, 40)[:, :725]) > 0.88
+
+
+def test_edges_are_those_of_opencvs_canny():
+    page = cv2.GaussianBlur(spoiled_page(PAGES["stained"])[0][..., 1], (0, 0), 1)
+    edges = StrokeEdges(page)
+    canny = cv2.Canny(page, 0.6 * 4 * edges.strong_slope, 4 * edges.strong_slope, L2gradient=True)
+    assert f_measure(edges.strong, canny > 0) > 0.995

@@ -1,5 +1,6 @@
 """Thresholds that compare each pixel with its neighbourhood, and so bear uneven light."""
 
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -39,11 +40,9 @@ def threshold_to_region_dynamic(
     if grey.dtype == np.uint8:
         from glyphwire_filters.region import threshold_loops
 
-        limits = np.float32(
-            np.clip((-256 if low is None else low, -1 if is_auto else 256 if high is None else high), -256, 256)
-        )
+        least, most = -256 if low is None else low, -1 if is_auto else 256 if high is None else high
         rows, columns = _mirrored(grey.shape[0], radius_y), _mirrored(grey.shape[1], radius_x)
-        return masked.region(threshold_loops.near_mean(grey, rows, columns, np.float32(share), *limits))
+        return masked.region(threshold_loops.near_mean(grey, rows, columns, share, float(least), float(most)))
     mean = box_mean(grey.astype(np.float32, copy=False), radius_x, radius_y)
     if is_auto:
         return masked.region(grey < np.multiply(mean, share, out=mean))
@@ -76,6 +75,7 @@ def threshold_to_region_sauvola(
     return masked.region(threshold_loops.sauvola(grey, rows, columns, float(k), float(full_contrast)))
 
 
+@lru_cache(maxsize=8)
 def _mirrored(size: int, radius: int) -> npt.NDArray[np.intp]:
     """The numbers of a picture's rows or columns, with mirrored ones at each end."""
     last = max(size - 1, 1)

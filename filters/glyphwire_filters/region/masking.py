@@ -56,6 +56,10 @@ class MaskedImage:
         return found if self._roi is None else region_intersection(found, self._roi)
 
 
+def pixels_in_range(values: Image, low: float | None, high: float | None) -> Region:
+    return MaskedImage(values, None, None).in_range(values, low, high)
+
+
 @lru_cache(maxsize=64)
 def _limits_as(depth: np.dtype[Any], low: float | None, high: float | None) -> tuple[Any, Any]:
     """Limits in the picture's own depth, in which the processor compares many pixels at once."""

@@ -110,6 +110,21 @@ def paint_runs(words: Words, runs: Runs, left: int, top: int) -> None:
 
 
 @compiled
+def count_under(words: Words, runs: Runs, offsets: npt.NDArray[np.int64]) -> npt.NDArray[np.int64]:
+    """For each region of a run table, how many of its pixels are set in a table of the whole frame."""
+    counts = np.zeros(len(offsets) - 1, np.int64)
+    for region in range(len(counts)):
+        for run in range(offsets[region], offsets[region + 1]):
+            y, first, last = runs[run, 0], runs[run, 1], runs[run, 2] - 1
+            bits = ALL << np.uint64(first & 63)
+            for column in range(first >> 6, last >> 6):
+                counts[region] += _ones(words[y, column] & bits)
+                bits = ALL
+            counts[region] += _ones(words[y, last >> 6] & bits & (ALL >> np.uint64(63 - (last & 63))))
+    return counts
+
+
+@compiled
 def enclosed(background: Words, width: int) -> Words:
     """The bits that no 4-connected path through set bits joins to the edge of a table `width` pixels wide."""
     rows, columns = background.shape

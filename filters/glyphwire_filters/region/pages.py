@@ -6,20 +6,23 @@
 4. Keep the blobs that those edges outline.
 """
 
+import math
+
 import cv2
 import numpy as np
 import numpy.typing as npt
 
 from glyphwire_filters.core.declaration import filter
+from glyphwire_filters.core.geometry import Box
 from glyphwire_filters.core.image import Image, to_grey, to_uint8
 from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.image.levels import check_finite
 from glyphwire_filters.region.blobs import split_region_into_blobs
 from glyphwire_filters.region.feature_table import areas
-from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput
+from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, pixels_in_range
 from glyphwire_filters.region.morphology import dilate_region, erode_region
-from glyphwire_filters.region.packed import PackedRegion
-from glyphwire_filters.region.sets import region_difference, region_intersection, region_union_of_array
+from glyphwire_filters.region.packed import PackedRegion, WordWindow, words_in
+from glyphwire_filters.region.sets import region_difference, region_intersection, region_union, region_union_of_array
 from glyphwire_filters.region.stroke_edges import StrokeEdges, sum_over
 
 _WORKING_STROKE = 7.0  # Pixels. Wider strokes are shrunk to this.
@@ -51,16 +54,17 @@ def threshold_to_region_page(image: Image, roi: RoiInput = None, roi_alignment: 
     check_finite(masked.pixels)
     grey = to_uint8(to_grey(masked.pixels))
     page, edges, stroke = _at_working_size(grey)
-    if not edges.strong.area:
+    if not edges.show_ink:
         return Region.empty(image.shape[1], image.shape[0])
     paper = _paper(edges, stroke)
     del edges  # Each of these pictures is as large as the page.
     ink, threshold = _ink(page, paper, stroke)
     if page is grey:
-        return masked.region(np.asarray(ink))
+        return ink if roi is None else masked.region(np.asarray(ink))
     # Wide strokes get their outlines from the full-size picture.
     limit = cv2.multiply(threshold, paper, scale=1 / _PAPER_LEVEL)
-    is_near_ink = cv2.resize(_pixels(dilate_region(ink)), grey.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    near_ink = np.asarray(dilate_region(ink)).view(np.uint8)
+    is_near_ink = cv2.resize(near_ink, grey.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     smooth = _blurred(grey, _INK_BLUR * len(grey) / len(page))
     return masked.region((smooth < cv2.resize(limit, grey.shape[::-1])) & is_near_ink.view(bool))
 
@@ -76,7 +80,7 @@ def _at_working_size(full_size: Image) -> tuple[Image, StrokeEdges, float]:
         ):  # Those may be the edges of holes or borders, beside faint print.
             stroke = edges.stroke_width(edges.with_faint(_WORKING_STROKE))
         # Without edges, look again at half the size; but only once, as in the end mere shading would have edges.
-        stroke = stroke or _WORKING_STROKE * (2 if page is full_size and not edges.strong.area else 1)
+        stroke = stroke or _WORKING_STROKE * (2 if page is full_size and not edges.show_ink else 1)
         scale = max(_WORKING_STROKE / stroke, 0.5)
         if scale > 0.8 or min(page.shape) < _SMALLEST_SIDE:
             return page, edges, min(stroke, 4 * _WORKING_STROKE)
@@ -88,7 +92,8 @@ def _paper(edges: StrokeEdges, stroke: float) -> Image:
     paper = _closed(edges.picture, _PAPER_REACH * stroke)
     broad = cv2.resize(_closed(paper[::_CELL, ::_CELL], _HEADING_REACH * stroke / _CELL), paper.shape[::-1])
     headings = _headings(edges, paper, broad)
-    np.copyto(paper, broad, where=np.asarray(dilate_region(headings, radius_x=3)))
+    if headings.area:
+        np.copyto(paper, broad, where=np.asarray(dilate_region(headings, radius_x=3)))
     return paper
 
 
@@ -96,7 +101,7 @@ def _headings(edges: StrokeEdges, paper: Image, broad_paper: Image) -> Region:
     """What was too thick to be closed is a stain, or part of a heading if it meets the paper in a sharp edge."""
     least_contrast = min(_HEADING_CONTRAST * edges.strong_slope, _HEADING_DARKNESS * cv2.mean(broad_paper)[0])
     thick, dark = (
-        PackedRegion.from_mask(cv2.subtract(broad_paper, picture) > int(least_contrast))
+        pixels_in_range(cv2.subtract(broad_paper, picture), int(least_contrast) + 1, None)
         for picture in (paper, edges.picture)
     )
     if not thick.area:
@@ -109,16 +114,16 @@ def _headings(edges: StrokeEdges, paper: Image, broad_paper: Image) -> Region:
 
 def _ink(page: Image, paper: Image, stroke: float) -> tuple[Region, Image]:
     """The ink, and the threshold that found it in the page divided by its paper."""
-    from glyphwire_filters.region import threshold_loops
+    from glyphwire_filters.region import edge_loops
 
     thinness = min(stroke / 5, 1)
     off_page = _off_page(paper)
     edges = StrokeEdges(_flattened(page, _EDGE_BLUR * thinness, paper, off_page))
     outlines = edges.with_faint(stroke)
     # An edge's own pixels count as ink, so its level is taken a little way up its slope; less so for hairlines.
-    levels = cv2.addWeighted(edges.picture, 1, edges.slope, _OUTWARD * min(stroke / 2.5 - 1, 1), 0)
-    cells = threshold_loops.sum_in_cells(outlines.runs, levels, edges.slope, _CELL)
-    del edges, levels
+    outward = _OUTWARD * min(stroke / 2.5 - 1, 1)
+    cells = edge_loops.sum_in_cells(outlines.runs, edges.picture, edges.slope, outward, _CELL)
+    del edges
     threshold = cv2.resize(cv2.convertScaleAbs(_spread(cells)), page.shape[::-1])
     del cells
     depth = cv2.subtract(threshold, _flattened(page, _INK_BLUR * thinness, paper, off_page))
@@ -127,9 +132,12 @@ def _ink(page: Image, paper: Image, stroke: float) -> tuple[Region, Image]:
 
 def _off_page(paper: Image) -> Region:
     """Black surroundings, and the steps down to them. Dividing by such paper would make ink of noise and blur."""
+    least, most = cv2.minMaxLoc(paper)[:2]
+    if least >= _STEP * most:
+        return Region.empty(*paper.shape[::-1])
     square = np.ones((5, 5), np.uint8)
     darkest, limit = cv2.erode(paper, square), cv2.convertScaleAbs(cv2.dilate(paper, square), alpha=_STEP)
-    return PackedRegion.from_mask(darkest < limit.clip(int(_BLACK * paper.max()), out=limit))
+    return region_union(PackedRegion.from_mask(darkest < limit), pixels_in_range(darkest, None, int(_BLACK * most) - 1))
 
 
 def _flattened(page: Image, blur: float, paper: Image, off_page: Region) -> Image:
@@ -141,13 +149,13 @@ def _flattened(page: Image, blur: float, paper: Image, off_page: Region) -> Imag
 
 def _ink_blobs(depth: Image, edges: Region, stroke: float) -> Region:
     """Of the blobs below the threshold: those that edges outline, and dots that are too small to have strong edges."""
-    dark = PackedRegion.from_mask(depth)
+    dark = pixels_in_range(depth, 1, None)
     blobs = split_region_into_blobs(dark)
     is_ink = _share_near(blobs, region_difference(dark, erode_region(dark)), edges) > _INK_OUTLINED
     depths, sizes = sum_over(blobs, depth), areas(blobs)
     usual_depth = depths[is_ink].sum() / sizes[is_ink].sum() if is_ink.any() else np.inf
     is_dot = (sizes <= stroke**2) & (depths >= _DOT_DEPTH * usual_depth * sizes)
-    is_dot &= sum_over(blobs, _pixels(dilate_region(edges, radius_x=round(_DOT_REACH * stroke)))) > 0
+    is_dot &= _overlaps(blobs, dilate_region(edges, radius_x=round(_DOT_REACH * stroke))) > 0
     return region_union_of_array(blobs.take(np.flatnonzero(is_ink | is_dot)))
 
 
@@ -162,8 +170,15 @@ def _spread(cells: Image) -> Image:
 
 def _share_near(blobs: RegionArray, outline: Region, edges: Region) -> npt.NDArray[np.float64]:
     """For each blob, the share of its part of the outline that lies next to edges."""
-    lengths = np.maximum(sum_over(blobs, _pixels(outline)), 1)
-    return sum_over(blobs, _pixels(region_intersection(outline, dilate_region(edges)))) / lengths
+    near = region_intersection(outline, dilate_region(edges))
+    return _overlaps(blobs, near) / np.maximum(_overlaps(blobs, outline), 1)
+
+
+def _overlaps(blobs: RegionArray, region: Region) -> npt.NDArray[np.int64]:
+    from glyphwire_filters.region import packed_loops
+
+    words = words_in(region, WordWindow.around(Box(0, 0, region.width, region.height)))
+    return packed_loops.count_under(words, blobs.runs, blobs.offsets)
 
 
 def _closed(picture: Image, reach: float) -> Image:
@@ -175,8 +190,4 @@ def _closed(picture: Image, reach: float) -> Image:
 
 
 def _blurred(picture: Image, sigma: float) -> Image:
-    return cv2.GaussianBlur(picture, (0, 0), sigma)
-
-
-def _pixels(region: Region) -> Image:
-    return np.asarray(region).view(np.uint8)
+    return cv2.GaussianBlur(picture, (2 * math.ceil(2 * sigma) + 1,) * 2, sigma)

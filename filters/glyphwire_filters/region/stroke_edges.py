@@ -1,5 +1,6 @@
 """The edges of pen strokes and print in a smoothed 8-bit picture, by limits measured from the picture itself."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import cv2
@@ -8,17 +9,19 @@ import numpy.typing as npt
 
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.region import Region, RegionArray
-from glyphwire_filters.image.select_threshold import select_threshold_value
+from glyphwire_filters.image.levels import Histogram
+from glyphwire_filters.image.select_threshold import threshold_in
 from glyphwire_filters.region.blobs import split_region_into_blobs
-from glyphwire_filters.region.feature_table import areas
-from glyphwire_filters.region.packed import PackedRegion
+from glyphwire_filters.region.feature_table import Table, as_table
+from glyphwire_filters.region.masking import pixels_in_range
 from glyphwire_filters.region.sets import region_union, region_union_of_array
 
-_SOBEL_PER_SLOPE = 4  # A slope is a quarter of Sobel's magnitude, so that it fits in a byte.
-_BAND_ROWS = 64
+_AMPLE_SAMPLE = 50_000  # Pixels.
 _HYSTERESIS = 0.6  # An edge is followed while it has this share of the slope that starts one.
 
 _STRONG_OVER_GRAIN = 6
+_PLAIN_OVER_GRAIN = 11
+_MOST_CHANCE_EDGES = 0.003  # Of the pixels.
 _USUAL_SHARE = 0.8  # Of the crests. The rest count as no steeper than these.
 _STRONG_AT_MOST = 0.65  # Of the usual slope of ink's edges.
 
@@ -27,6 +30,7 @@ _FAINT_SLOPE = 0.2  # Of a strong edge's.
 _FAINT_SHARPNESS = 0.88  # Of a strong edge's.
 _SHARP_ENOUGH = 0.52  # Slope over contrast. Ruled hairlines reach more, which must not be asked of print.
 _FAINT_LENGTH = 5  # Stroke widths.
+_SHORTEST_FAINT = 4  # Pixels.
 _DOT_SLOPE = 0.45  # Of a strong edge's. A shorter edge, such as a decimal point's, must be this steep.
 
 
@@ -34,87 +38,90 @@ class StrokeEdges:
     """`slope` is the steepness of each pixel, and `strong_slope` the least that only the edges of ink reach."""
 
     def __init__(self, picture: Image) -> None:
+        from glyphwire_filters.region.edge_loops import slopes_and_crests
+
         self.picture = picture
-        self.slope, crests = _slopes(picture)
-        self.strong_slope = max(_least_slope_of_ink(crests), _STRONG_OVER_GRAIN * _grain(self.slope))
+        self.slope, self._crests = slopes_and_crests(cv2.copyMakeBorder(picture, 1, 1, 1, 1, cv2.BORDER_REPLICATE))
+        self._grain = _grain(self.slope)
+        self.strong_slope = max(_least_slope_of_ink(self._crests), _STRONG_OVER_GRAIN * self._grain)
 
     @cached_property
     def strong(self) -> Region:
         return self._traced(self.strong_slope)
 
+    @cached_property
+    def show_ink(self) -> bool:
+        """The grain of a blank page makes a few strong edges too, but only just."""
+        is_plain = self.slope.max() >= _PLAIN_OVER_GRAIN * self._grain
+        return self.strong.area > (0 if is_plain else _MOST_CHANCE_EDGES * self.slope.size)
+
     def stroke_width(self, edges: Region) -> float | None:
         """The usual distance, along rows and columns, from an edge into ink to the next edge out of it."""
-        layers = np.asarray(edges), self.picture, self.slope
-        along_rows = _crossings(*(layer[::5] for layer in layers))
-        widths = np.concatenate((along_rows, _crossings(*(layer.T[::5] for layer in layers))))
+        from glyphwire_filters.region.edge_loops import stroke_widths
+
+        widths = stroke_widths(edges.runs, self.picture, self.slope, 5)
         return float(np.percentile(widths, 40)) if len(widths) else None
 
     def with_faint(self, stroke_width: float) -> Region:
         """The strong edges, and weak ones that are as sharp. Faded ink is; stains and show-through are blurred."""
-        weak = self._traced(max(_FAINT_SLOPE * self.strong_slope, _FAINT_OVER_GRAIN))
-        chains = split_region_into_blobs(weak, min_area=4)
-        slopes, lengths = sum_over(chains, self.slope), areas(chains)
-        is_notable = (lengths >= _FAINT_LENGTH * stroke_width) | (slopes >= _DOT_SLOPE * self.strong_slope * lengths)
-        is_clear = slopes >= _FAINT_OVER_GRAIN * sum_over(chains, self._local_grain())
+
+        def is_notable(lengths: Table, slopes: Table) -> Table:
+            is_dot = slopes >= _DOT_SLOPE * self.strong_slope * lengths
+            return (lengths >= _SHORTEST_FAINT) & ((lengths >= _FAINT_LENGTH * stroke_width) | is_dot)
+
+        chains = split_region_into_blobs(
+            self._traced(max(_FAINT_SLOPE * self.strong_slope, _FAINT_OVER_GRAIN), is_notable)
+        )
+        slopes = sum_over(chains, self.slope)
+        grain = cv2.medianBlur(np.maximum(self.slope[::8, ::8], 1), 9)
+        is_clear = slopes >= _FAINT_OVER_GRAIN * sum_over(chains, grain, halvings=3)
         contrast = cv2.morphologyEx(self.picture, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8))
-        strong = RegionArray.of([self.strong])
+        strong = as_table([self.strong])
         sharpness = min(sum_over(strong, self.slope)[0] / max(sum_over(strong, contrast)[0], 1) or 1, _SHARP_ENOUGH)
         is_sharp = slopes >= _FAINT_SHARPNESS * sharpness * sum_over(chains, contrast)
-        faint = chains.take(np.flatnonzero(is_notable & is_clear & is_sharp))
+        faint = chains.take(np.flatnonzero(is_clear & is_sharp))
         return region_union(self.strong, region_union_of_array(faint))
 
-    def _local_grain(self) -> Image:
-        medians = cv2.medianBlur(np.maximum(self.slope[::6, ::6], 1), 11)
-        return cv2.resize(medians, self.slope.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    def _traced(self, least_slope: float, is_wanted: Callable[[Table, Table], Table] | None = None) -> Region:
+        """The chains of crests that reach a slope somewhere, and pass a test of their lengths and summed slopes."""
+        from glyphwire_filters.region.blob_loops import label_runs
+        from glyphwire_filters.region.edge_loops import CREST_STEPS, measure_chains
 
-    def _traced(self, least_slope: float) -> Region:
-        high = least_slope * _SOBEL_PER_SLOPE
-        return PackedRegion.from_mask(cv2.Canny(self.picture, _HYSTERESIS * high, high, L2gradient=True))
-
-
-def sum_over(regions: RegionArray, picture: Image) -> npt.NDArray[np.int64]:
-    """For each region, the sum of an 8-bit picture's values under it."""
-    from glyphwire_filters.region import threshold_loops
-
-    return threshold_loops.sum_over(regions.runs, regions.offsets, picture)
+        least = least_slope * CREST_STEPS
+        followed = pixels_in_range(self._crests, _HYSTERESIS * least, None)
+        labels, count = label_runs(followed.runs, True)
+        lengths, sums, highest = measure_chains(followed.runs, labels, count, self._crests).T
+        is_kept = (highest > least) & (is_wanted(lengths, sums / CREST_STEPS) if is_wanted else True)
+        return Region(followed.runs.compress(is_kept.take(labels), axis=0), followed.width, followed.height)
 
 
-def _crossings(is_edge: Image, picture: Image, slope: Image) -> npt.NDArray[np.intp]:
-    """The widths of the strokes that the rows cross about squarely."""
-    y, x = np.nonzero(is_edge[:, 1:-1])
-    rise = picture[y, x + 2].astype(int) - picture[y, x]
-    crosses = (y[:-1] == y[1:]) & (rise < -0.7 * slope[y, x + 1])[:-1] & (rise[1:] > 0)
-    return np.diff(x)[crosses]
+def sum_over(regions: RegionArray, picture: Image, halvings: int = 0) -> npt.NDArray[np.int64]:
+    """For each region, the sum of an 8-bit picture's values under it. The picture may have been halved in size."""
+    from glyphwire_filters.region import edge_loops
 
-
-def _slopes(picture: Image) -> tuple[Image, npt.NDArray[np.float64]]:
-    """Each pixel's slope, and a histogram of the slopes that are steeper than those on either side."""
-    slopes, crests = np.empty_like(picture), np.zeros(256)
-    for top in range(0, len(picture), _BAND_ROWS):  # In bands, as the floats would dwarf the picture.
-        above = min(top, 1)
-        band = picture[top - above : top + _BAND_ROWS + 1]
-        dx, dy = (cv2.Sobel(band, cv2.CV_16S, *order) for order in ((1, 0), (0, 1)))
-        slope = cv2.convertScaleAbs(cv2.magnitude(np.float32(dx), np.float32(dy)), alpha=1 / _SOBEL_PER_SLOPE)
-        slopes[top : top + _BAND_ROWS] = slope[above:][:_BAND_ROWS]
-        is_crest = cv2.Canny(dx, dy, 2 * _SOBEL_PER_SLOPE, 2 * _SOBEL_PER_SLOPE, L2gradient=True)
-        crests += cv2.calcHist([slope], [0], is_crest, [256], [0, 256]).ravel()
-    return slopes, crests
+    return edge_loops.sum_over(regions.runs, regions.offsets, picture, halvings)
 
 
 def _grain(slopes: Image) -> float:
     """A slope that plain paper has: the 30th percentile, between whole numbers. Rounding alone makes slopes of 1."""
-    counts = np.bincount(slopes[::5, ::5].ravel())
-    return max(float(np.interp(0.3 * counts.sum(), counts.cumsum(), np.arange(len(counts)) + 0.5)), 1)
+    counts = cv2.calcHist([slopes[::5, ::5]], [0], None, [256], [0, 256]).ravel()
+    return max(float(np.interp(0.3 * counts.sum(), counts.cumsum(dtype=np.float64), np.arange(len(counts)) + 0.5)), 1)
 
 
-def _least_slope_of_ink(crests: npt.NDArray[np.float64]) -> float:
+def _least_slope_of_ink(crests: Image) -> float:
     """Otsu's split of the crests. Each counts by its slope, so that a little ink outweighs much grain."""
-    levels = np.arange(256, dtype=np.uint8)
-    if not (weights := crests * levels).any():
+    from glyphwire_filters.region.edge_loops import CREST_STEPS
+
+    sample = crests[:: min(crests.size // _AMPLE_SAMPLE + 1, 7)]
+    counts = cv2.calcHist([sample], [0], None, [254], [1.5 * CREST_STEPS, 255.5 * CREST_STEPS]).ravel()
+    counts[0] /= 2
+    levels = np.arange(2.0, 256.0)
+    if not (weights := np.rint(counts * levels).astype(np.int64)).any():
         return 0
-    sample = np.repeat(levels, np.rint(weights * 10_000 / weights.sum()).astype(int))
     # A few black things, such as punched holes, must not become a class of their own.
-    sample = np.minimum(sample, sample[int(_USUAL_SHARE * len(sample))])
-    split = select_threshold_value(sample[None]) or 0
+    first, last = np.flatnonzero(weights)[0], np.searchsorted(weights.cumsum(), _USUAL_SHARE * weights.sum())
+    weights[last] = weights[last:].sum()
+    levels, weights = levels[first : last + 1], weights[first : last + 1]
+    split = threshold_in(Histogram(levels, weights)) or 0
     # On a clean page all crests are ink, and Otsu would split those.
-    return min(split, _STRONG_AT_MOST * float(sample[sample > split].mean()))
+    return min(split, _STRONG_AT_MOST * float(np.average(levels, weights=weights * (levels > split))))

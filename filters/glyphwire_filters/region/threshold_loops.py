@@ -7,7 +7,6 @@ import numpy.typing as npt
 
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.jit import compiled
-from glyphwire_filters.core.region import Runs
 from glyphwire_filters.region.packed import Words
 
 _GATHER = np.uint64(0x0102040810204080)  # A product with it has the lowest bits of eight bytes in its top byte.
@@ -30,12 +29,7 @@ def in_range(values: Image, low: Any, high: Any, indent: int) -> Words:
 
 @compiled
 def near_mean(
-    grey: Image,
-    rows: npt.NDArray[np.intp],
-    columns: npt.NDArray[np.intp],
-    share: np.float32,
-    low: np.float32,
-    high: np.float32,
+    grey: Image, rows: npt.NDArray[np.intp], columns: npt.NDArray[np.intp], share: float, low: float, high: float
 ) -> npt.NDArray[np.bool_]:
     """Where an 8-bit picture's difference from a share of its rounded local mean lies in a range.
 
@@ -44,12 +38,12 @@ def near_mean(
     height, width = grey.shape
     tall, radius = len(rows) - height + 1, (len(columns) - width) // 2
     weight = np.float32(1 / (tall * (2 * radius + 1)))
+    least, most = np.float32(np.ceil(low)), np.float32(np.floor(high))
     chosen = np.empty((height, width), np.bool_)
     # A running sum cannot be vectorised, so the even and the odd columns are summed at once, in the halves of a word.
     column_pairs, window_pairs = np.zeros(width // 2 + radius + 2, np.uint64), np.empty(width // 2 + 1, np.uint64)
     column_sums, alternate_sums = column_pairs.view(np.int32), window_pairs.view(np.int32)
     own_sums, last_sums, entering_pairs = column_sums[radius:], column_sums[2 * radius :], column_pairs[radius:]
-    next_sums = alternate_sums[1:]
     for row in range(tall):
         for x in range(width):
             own_sums[x] += grey[rows[row], x]
@@ -64,9 +58,9 @@ def near_mean(
             window_pairs[pair] = total
             total += entering_pairs[pair] - column_pairs[pair]
         for x in range(width):
-            mean = np.rint(np.float32(np.int32(alternate_sums[x] + next_sums[x] + last_sums[x])) * weight)
-            difference = np.float32(grey[y, x]) - np.rint(mean * share)
-            chosen[y, x] = (difference >= low) & (difference <= high)
+            mean = np.rint(np.float32(np.int32(alternate_sums[x] + alternate_sums[x + 1] + last_sums[x])) * weight)
+            difference = np.float32(grey[y, x]) - np.rint(mean * np.float32(share))
+            chosen[y, x] = (difference >= least) & (difference <= most)
         entering, leaving = grey[rows[min(y + tall, len(rows) - 1)]], grey[rows[y]]
         for x in range(width):
             own_sums[x] += np.int32(entering[x]) - np.int32(leaving[x])
@@ -111,25 +105,3 @@ def _add_row(sums: npt.NDArray[np.float64], squares: npt.NDArray[np.float64], ro
         value = sign * row[x]
         sums[x] += value
         squares[x] += value * row[x]
-
-
-@compiled
-def sum_over(runs: Runs, offsets: npt.NDArray[np.int64], picture: Image) -> npt.NDArray[np.int64]:
-    sums = np.zeros(len(offsets) - 1, np.int64)
-    for region in range(len(sums)):
-        for run in range(offsets[region], offsets[region + 1]):
-            for x in range(runs[run, 1], runs[run, 2]):
-                sums[region] += picture[runs[run, 0], x]
-    return sums
-
-
-@compiled
-def sum_in_cells(runs: Runs, values: Image, weights: Image, side: int) -> npt.NDArray[np.float32]:
-    """For each square cell of the picture, the weighted sum of the values under the runs, and the sum of weights."""
-    cells = np.zeros((-(-values.shape[0] // side), -(-values.shape[1] // side), 2), np.float32)
-    for run in range(len(runs)):
-        y = runs[run, 0]
-        for x in range(runs[run, 1], runs[run, 2]):
-            cells[y // side, x // side, 0] += float(values[y, x]) * weights[y, x]
-            cells[y // side, x // side, 1] += weights[y, x]
-    return cells
