@@ -6,7 +6,7 @@ import pytest
 import glyphwire
 from glyphwire.engine.batch import rows_for
 from glyphwire.engine.files import missing_files, with_every_parameter
-from glyphwire.engine.pictures import sample_pictures
+from glyphwire.engine.pictures import pictures_of
 from glyphwire_filters.core import shipped
 
 FOLDERS = sorted(folder for folder in shipped("projects").iterdir() if folder.is_dir())
@@ -26,7 +26,8 @@ def test_it_is_complete(example):
 
 
 def test_its_samples_give_their_recorded_results(example):
-    pictures = list(sample_pictures(example.checked.project.samples, example.checked.folder))
+    samples, folder = example.checked.project.samples, example.checked.folder
+    pictures = [picture for sample in samples for picture in pictures_of(str(folder / sample.file), sample.expected)]
     assert pictures
     assert all(picture.expected for picture in pictures)
     rows = [row for picture in pictures for row in rows_for(example, picture)]

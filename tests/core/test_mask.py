@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from skimage.measure import points_in_poly
@@ -73,3 +75,28 @@ def test_a_shape_too_large_for_opencv_is_refused_wherever_it_comes_from(size):
     ):
         with pytest.raises(FilterError, match="between ±1,000,000,000"):
             call()
+
+
+def test_a_mask_costs_memory_by_its_outline_and_not_its_area():
+    tracemalloc.start()
+    circle = roi_region(Circle(Point(10_000, 10_000), 9000), None, 20_000, 20_000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert circle.area == pytest.approx(np.pi * 9000**2, rel=1e-5)
+    assert peak < 10e6
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_turned_ellipse_less_a_stroke_is_what_their_equations_say(seed):
+    random = np.random.default_rng(seed)
+    centre, start, end = (Point(*pair) for pair in random.uniform(-5, 50, (3, 2)))
+    end = [end, end._replace(x=start.x), end._replace(y=start.y), start][seed % 4]
+    (width, height), angle, radius = random.uniform(5, 70, 2), random.uniform(0, 360), random.uniform(0.5, 6)
+    pixels, along = X + 1j * Y, complex(*end) - complex(*start)
+    own = (pixels - complex(*centre)) * np.exp(-1j * np.radians(angle))
+    share = np.clip(((pixels - complex(*start)) / (along or 1)).real, 0, 1)
+    is_erased = np.abs(pixels - complex(*start) - share * along) <= radius
+    ellipse = MaskShape(ShapeKind.ELLIPSE, Rectangle(centre, width, height, angle))
+    eraser = MaskShape(ShapeKind.STROKE, points=(start, end), radius=radius, subtract=True)
+    expected = (np.hypot(own.real / width, own.imag / height) < 0.5) & ~is_erased
+    assert roi_region(Mask((ellipse, eraser)), None, 50, 40) == Region.from_mask(expected)

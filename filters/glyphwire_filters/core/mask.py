@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TypeAlias
 
 import numpy as np
-import numpy.typing as npt
 
 from glyphwire_filters.core.geometry import (
     Box,
@@ -21,6 +20,9 @@ from glyphwire_filters.core.geometry import (
     checked_shape,
 )
 from glyphwire_filters.core.region import Region
+from glyphwire_filters.core.spans import Frame, Spans, united, without
+
+_ROWS_AT_ONCE = 32
 
 
 class ShapeKind(StrEnum):
@@ -98,81 +100,35 @@ def _placed_region(region: Region, alignment: CoordinateSystem | None, width: in
     if (box := region.box) is None:
         return Region.empty(width, height)
     alignment = alignment or CoordinateSystem()
-    reach = _pixels_around(aligned(box.to_rectangle(), alignment).corners(), 0, width, height)
-    x, y = _centres(reach, alignment.inverse())
+    corners = aligned(box.to_rectangle(), alignment).corners()
+    limits = np.clip((np.floor(corners.min(0)), np.ceil(corners.max(0))), 0, (width, height)).astype(int)
+    (left, top), (right, bottom) = limits.tolist()
     # The border of the patch is empty, so clipping sends everything outside the region's box to "no".
     source = region.patch(Box(box.x - 1, box.y - 1, box.width + 2, box.height + 2))
-    columns = np.clip(np.floor(x) - box.x + 1, 0, box.width + 1).astype(np.intp)
-    rows = np.clip(np.floor(y) - box.y + 1, 0, box.height + 1).astype(np.intp)
-    return Region.from_patch(source[rows, columns], reach.x, reach.y, width, height)
+    (a, b, c), (d, e, f) = alignment.inverse().matrix
+    x, bands = np.arange(left, right) + 0.5, [Region.empty(width, height).runs]
+    for first in range(top, bottom, _ROWS_AT_ONCE):
+        y = np.arange(first, min(first + _ROWS_AT_ONCE, bottom))[:, None] + 0.5
+        columns = np.clip(a * x + (b * y + c - box.x + 1), 0, box.width + 1).astype(np.intp)
+        rows = np.clip(d * x + (e * y + f - box.y + 1), 0, box.height + 1).astype(np.intp)
+        bands.append(Region.from_patch(source[rows, columns], left, first, width, height).runs)
+    return Region(np.concatenate(bands), width, height)
 
 
 @lru_cache(maxsize=64)  # A project applies the same few masks to every picture.
 def _rasterise(mask: Mask, width: int, height: int) -> Region:
-    if not mask.shapes:
-        return Region.empty(width, height)
-    starts_full = mask.shapes[0].subtract
-    window = Box(0, 0, width, height)
-    if not starts_full:
-        outline = np.concatenate([shape.outline() for shape in mask.shapes])
-        window = _pixels_around(outline, max(shape.radius for shape in mask.shapes), width, height)
-    canvas = np.full((window.height, window.width), starts_full)
-    to_window = CoordinateSystem(Point(-window.x, -window.y))
-    for shape in mask.shapes:
-        _paint(canvas, shape.aligned(to_window))
-    return Region.from_patch(canvas, window.x, window.y, width, height)
+    frame = Frame(width, height)
+    covered = frame.everything() if mask.shapes and mask.shapes[0].subtract else united(())
+    for subtracts, shapes in groupby(mask.shapes, lambda shape: shape.subtract):
+        parts = [spans for shape in shapes for spans in _spans_of(shape, frame)]
+        covered = without(covered, parts) if subtracts else united([covered, *parts])
+    return frame.region(covered)
 
 
-def _paint(canvas: npt.NDArray[np.bool_], shape: MaskShape) -> None:
+def _spans_of(shape: MaskShape, frame: Frame) -> list[Spans]:
     outline = shape.outline()
-    if not len(outline):
-        return
-    # A stroke is painted a segment at a time, so that its cost follows its length and not its bounding box.
-    parts = pairwise(np.vstack((outline[:1], outline))) if shape.kind == ShapeKind.STROKE else [outline]
-    for part in map(np.array, parts):
-        box = _pixels_around(part, shape.radius, canvas.shape[1], canvas.shape[0])
-        if shape.kind == ShapeKind.STROKE:
-            covered = _near_segment(part, shape.radius, box)
-        elif shape.kind == ShapeKind.ELLIPSE and shape.bounds:
-            covered = _inside_ellipse(shape.bounds, box)
-        else:
-            covered = _inside_polygon(part, box)
-        canvas[box.y : box.y + box.height, box.x : box.x + box.width][covered] = not shape.subtract
-
-
-def _pixels_around(points: Points, margin: float, width: int, height: int) -> Box:
-    if not len(points):
-        return Box(0, 0, 0, 0)
-    left, top = np.clip(np.floor(points.min(0) - margin), 0, (width, height)).astype(int).tolist()
-    right, bottom = np.clip(np.ceil(points.max(0) + margin), 0, (width, height)).astype(int).tolist()
-    return Box(left, top, right - left, bottom - top)
-
-
-def _centres(box: Box, system: CoordinateSystem) -> tuple[Points, Points]:
-    """The x and the y of each pixel centre of a box, mapped through a coordinate system."""
-    x, y = np.arange(box.width) + box.x + 0.5, np.arange(box.height)[:, None] + box.y + 0.5
-    (a, b, c), (d, e, f) = system.matrix
-    return a * x + (b * y + c), d * x + (e * y + f)
-
-
-def _inside_ellipse(bounds: Rectangle, box: Box) -> npt.NDArray[np.bool_]:
-    x, y = _centres(box, CoordinateSystem(bounds.centre, bounds.angle).inverse())
-    return (x * bounds.height) ** 2 + (y * bounds.width) ** 2 < (bounds.width * bounds.height / 2) ** 2
-
-
-def _near_segment(ends: Points, radius: float, box: Box) -> npt.NDArray[np.bool_]:
-    x, y = _centres(box, CoordinateSystem(Point(*-ends[0])))
-    along_x, along_y = ends[1] - ends[0]
-    share = np.clip((x * along_x + y * along_y) / (along_x**2 + along_y**2 or 1), 0, 1)
-    return (x - share * along_x) ** 2 + (y - share * along_y) ** 2 <= radius**2
-
-
-def _inside_polygon(corners: Points, box: Box) -> npt.NDArray[np.bool_]:
-    """Even-odd fill by pixel centres. OpenCV's fill also takes every pixel that an edge touches."""
-    crossings = np.zeros((box.height, box.width + 1), bool)
-    for (x0, y0), (x1, y1) in pairwise(np.vstack((corners, corners[:1])) - (box.x + 0.5, box.y + 0.5)):
-        rows = np.arange(*np.clip(np.ceil(sorted((y0, y1))), 0, box.height).astype(int))
-        if len(rows):
-            columns = np.clip(np.ceil(x0 + (rows - y0) * (x1 - x0) / (y1 - y0)), 0, box.width).astype(int)
-            crossings[rows, columns] ^= True
-    return np.logical_xor.accumulate(crossings, axis=1)[:, :-1]
+    if shape.kind == ShapeKind.STROKE:
+        return [frame.near_segment(*ends, shape.radius) for ends in pairwise(np.vstack((outline[:1], outline)))]
+    if shape.kind == ShapeKind.ELLIPSE and shape.bounds:
+        return [frame.ellipse(shape.bounds)]
+    return [frame.polygon(outline)]

@@ -94,7 +94,8 @@ class RegionArray(Sequence[Region]):
         """Any sequence of regions as one table, in a frame that holds them all."""
         if isinstance(regions, RegionArray):
             return regions
-        runs = np.concatenate([np.empty((0, 3), np.int32), *(region.runs for region in regions)])
+        tables = [region.runs for region in regions] or [np.empty((0, 3), np.int32)]
+        runs = tables[0] if len(tables) == 1 else np.concatenate(tables)  # A lone region may have millions.
         offsets = np.cumsum([0, *(len(region.runs) for region in regions)], dtype=np.int64)
         width = max((region.width for region in regions), default=0)
         return RegionArray(runs, offsets, width, max((region.height for region in regions), default=0))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from glyphwire.project.model import Sample
 from glyphwire_filters.core import FilterError, Image
 from glyphwire_filters.io.pictures import count_pages, load_image, picture_files
 from glyphwire_filters.sources.frames import frames_of, is_frame_source
@@ -55,11 +54,6 @@ def pictures_of(source: str, expected: Mapping[str, Any] | None = None) -> Itera
         pages = 1
     for page in range(1, pages + 1) if pages > 1 else [None]:
         yield Picture(source, page, expected=expected)
-
-
-def sample_pictures(samples: Iterable[Sample], folder: Path) -> Iterator[Picture]:
-    for sample in samples:
-        yield from pictures_of(str(folder / sample.file), sample.expected)
 
 
 def _frames(source: str, expected: Mapping[str, Any] | None) -> Iterator[Picture]:
