@@ -31,3 +31,11 @@ def test_a_faint_character_is_a_place_that_is_probably_nothing():
 def test_a_weak_blank_between_twins_casts_doubt_on_the_second():
     assert places(A, [0.6, 0.4, 0, 0], A) == [{"A": 1}, pytest.approx({"A": 0.6, "": 0.4})]
     assert places(A, [0.4, 0.6, 0, 0], A) == [{"A": 1}, pytest.approx({"": 0.6, "A": 0.4})]
+
+
+def test_a_space_that_wins_no_frame_counts_if_it_is_likelier_than_none():
+    def has_space(*gap):
+        return places_of(np.array([A, *gap, B], np.float32), CLASSES)[1].space_before
+
+    assert has_space([0.6, 0, 0, 0.4], [0.6, 0, 0, 0.4])
+    assert not has_space([0.6, 0, 0, 0.4], BLANK)

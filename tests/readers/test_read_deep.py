@@ -90,6 +90,18 @@ def test_a_model_without_its_characters_takes_them_from_a_dictionary(tmp_path):
     assert read_text_deep(CODE, model_folder=tmp_path).text == "LOT 4471-B"
 
 
+def test_a_dictionary_in_another_encoding_is_refused(tmp_path):
+    (tmp_path / "rec.onnx").write_bytes(installed_model().graph)
+    (tmp_path / "keys.txt").write_text("汉\n字\n", "gbk")
+    with pytest.raises(FilterError, match="not UTF-8"):
+        read_text_deep(CODE, model_folder=tmp_path)
+
+
+def test_a_folder_that_cannot_be_listed_is_an_error(tmp_path):
+    with pytest.raises(FilterError, match="cannot read the folder"):
+        read_text_deep(CODE, model_folder=tmp_path / ("x" * 5000))
+
+
 def test_a_saved_model_gives_the_same_scores_and_a_damaged_one_is_refused():
     model = replace(installed_model(), stretch=1.3)
     data = model.to_bytes()

@@ -8,8 +8,9 @@ from pathlib import Path
 from glyphwire_filters.core import File, FilterError, Image
 from glyphwire_filters.io.access import opened
 from glyphwire_filters.io.archive import pack_archive, refusing_damage, unpack_archive
+from glyphwire_filters.readers.network.ctc import LinePlace, places_of
 from glyphwire_filters.readers.network.files import installed_network, network_in
-from glyphwire_filters.readers.network.runtime import Floats, Network, network_input, resized
+from glyphwire_filters.readers.network.runtime import Network, network_input, resized
 
 LINE_HEIGHT = 48
 END_PADDING = 16  # The network learnt from padded lines, and drops a last full stop without some.
@@ -31,16 +32,16 @@ class DeepModel:
     def network(self) -> Network:
         return Network(self.graph)
 
-    def odds(self, line: Image) -> tuple[Floats, float]:
-        """The odds of each class at each frame, and the width of a frame in the line's pixels."""
+    def places(self, line: Image, height: int = LINE_HEIGHT, stretch: float = 1.0) -> list[LinePlace]:
+        """What may stand where, in the line's pixels. It is read at this height, unless the network fixes another."""
         fixed_height = self.network.input_shape[2]
-        height = fixed_height if isinstance(fixed_height, int) else LINE_HEIGHT
-        width = scaled_width(line, height, self.stretch)
+        height = fixed_height if isinstance(fixed_height, int) else height
+        width = scaled_width(line, height, self.stretch * stretch)
         padded = max(width + END_PADDING, LEAST_WIDTH)
         odds = self.network.run(network_input([resized(line, width, height)], padded))[0]
         if odds.shape[1:] != (len(self.classes),):
             raise FilterError(f"the network gives {odds.shape}, but its dictionary makes {len(self.classes):,} classes")
-        return odds, padded / len(odds) * line.shape[1] / width
+        return places_of(odds, self.classes, padded / len(odds) * line.shape[1] / width)
 
     def to_bytes(self) -> bytes:
         manifest = {"classes": list(self.classes), "stretch": self.stretch, "knows_way_up": self.knows_way_up}
@@ -70,7 +71,7 @@ def installed_model() -> DeepModel:
     from glyphwire_filters.readers.network.graph import NetworkGraph
 
     graph = NetworkGraph.load(installed_network("rec"))
-    return DeepModel(in_eight_bits(graph).to_bytes(LINE_HEIGHT), graph.characters)
+    return DeepModel(in_eight_bits(graph).to_bytes(), graph.characters)
 
 
 def model_in(folder: File) -> DeepModel:
@@ -93,4 +94,7 @@ def _dictionary_beside(file: Path) -> str:
     if len(dictionaries) != 1:
         cause = f"{file.name} does not list its characters: put its dictionary beside it, as the folder's one .txt file"
         raise FilterError(cause, "model_folder")
-    return dictionaries[0].read_text(encoding="utf-8-sig", errors="replace")
+    try:
+        return dictionaries[0].read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise FilterError(f"{dictionaries[0].name} is not UTF-8 text: save it as UTF-8", "model_folder") from None

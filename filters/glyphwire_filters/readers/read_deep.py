@@ -1,5 +1,6 @@
 """Reads a line of text with a neural network."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
@@ -16,9 +17,10 @@ from glyphwire_filters.ocr.decoding import (
     decode,
     text_format,
 )
-from glyphwire_filters.readers.deep_model import DeepModel, installed_model, model_in
+from glyphwire_filters.readers.deep_model import DeepModel, model_in
 from glyphwire_filters.readers.field import FieldRoi, TextField
-from glyphwire_filters.readers.network.ctc import places_of
+from glyphwire_filters.readers.network.ctc import LinePlace
+from glyphwire_filters.readers.skimming import skimmed_places
 
 _PLAINLY_UPRIGHT = 0.98  # At this score a model that knows which way is up need not try the other.
 _RIVAL = 0.8  # A reading the other way up that scores this much could be the true one.
@@ -43,20 +45,20 @@ def read_text_deep(
     """
     if model and model_folder:
         raise FilterError("give either a model or a model folder, not both", "model_folder")
-    model = model or (model_in(model_folder) if model_folder else installed_model())
+    model = model_in(model_folder) if model_folder else model
+    places_in = model.places if model else skimmed_places
     allowed, field = text_format(alphabet, pattern, words), TextField.of(image, roi, roi_alignment)
-    upright = decode(_edges(model, field, turned=False), allowed, min_score)
-    if not either_way_up or (model.knows_way_up and upright.score >= _PLAINLY_UPRIGHT):
+    upright = decode(_edges(places_in, field, turned=False), allowed, min_score)
+    if not either_way_up or (model and model.knows_way_up and upright.score >= _PLAINLY_UPRIGHT):
         return upright
-    return _surer(upright, decode(_edges(model, field, turned=True), allowed, min_score))
+    return _surer(upright, decode(_edges(places_in, field, turned=True), allowed, min_score))
 
 
-def _edges(model: DeepModel, field: TextField, turned: bool) -> list[LatticeEdge]:
+def _edges(places_in: Callable[[Image], list[LinePlace]], field: TextField, turned: bool) -> list[LatticeEdge]:
     height, width = field.image.shape[:2]
-    odds, frame_width = model.odds(field.image[::-1, ::-1] if turned else field.image)
-    places = places_of(odds, model.classes)
+    places = places_in(field.image[::-1, ::-1] if turned else field.image)
     # The network says where a character is, not how wide: each gets the line's usual pitch.
-    centres = np.array([place.centre for place in places]) * frame_width
+    centres = np.array([place.centre for place in places])
     steps = np.sort(np.diff(centres[[bool(place.candidates[0].character) for place in places]])) if places else ()
     reach = (steps[len(steps) // 2] if len(steps) else height) / 2
     centres = width - centres if turned else centres

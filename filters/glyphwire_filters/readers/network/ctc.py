@@ -22,7 +22,7 @@ _Frame = dict[str, float]
 
 
 class LinePlace(NamedTuple):
-    centre: float  # In frames.
+    centre: float
     candidates: list[Candidate]
     space_before: bool
 
@@ -33,13 +33,12 @@ class _Run(NamedTuple):
     end: int
 
 
-def places_of(odds: Floats, classes: Sequence[str]) -> list[LinePlace]:
+def places_of(odds: Floats, classes: Sequence[str], frame_width: float = 1.0) -> list[LinePlace]:
     frames: list[_Frame] = [{} for _ in odds]
     seen = np.flatnonzero(odds.max(axis=0) > _LEAST_ODDS)
-    rows, columns = np.nonzero(odds[:, seen] > _LEAST_ODDS)
-    for row, index, value in zip(
-        rows.tolist(), seen[columns].tolist(), odds[rows, seen[columns]].tolist(), strict=True
-    ):
+    likely = odds[:, seen]
+    rows, columns = np.nonzero(likely > _LEAST_ODDS)
+    for row, index, value in zip(rows.tolist(), seen[columns].tolist(), likely[rows, columns].tolist(), strict=True):
         frame, character = frames[row], classes[index]
         frame[character] = frame.get(character, 0.0) + value
     winners = [max(frame, key=frame.__getitem__, default=NOTHING) for frame in frames]
@@ -47,13 +46,14 @@ def places_of(odds: Floats, classes: Sequence[str]) -> list[LinePlace]:
     places = []
     for at, run in enumerate(runs[1:], 1):
         before = runs[at - 1]
-        space_before = " " in winners[before.end : run.start]
+        # A space is often shared among frames, and wins none of them.
+        space_before = math.prod(1 - frame.get(" ", 0.0) for frame in frames[before.end : run.start]) < 0.5
         places += _hinted_place(frames, before, run)
         if run.character:
             odds_here = _character_odds(frames, before, run, runs[at + 1])
             places.append(LinePlace((run.start + run.end) / 2, _ranked(odds_here), space_before))
             places += _doubled_place(frames, run)
-    return places
+    return [LinePlace(centre * frame_width, candidates, space) for centre, candidates, space in places]
 
 
 def _runs(winners: list[str]) -> Iterator[_Run]:

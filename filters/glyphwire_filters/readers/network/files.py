@@ -22,9 +22,10 @@ def installed_network(job: Job) -> Path:
 
 def network_in(folder: File, job: Job) -> Path:
     """The folder's ONNX file: its only one, or the one with the job in its name."""
-    if not Path(folder).is_dir():
-        raise FilterError(f"there is no folder {folder}", "model_folder")
-    files = sorted(Path(folder).glob("*.onnx"))
+    try:
+        files = sorted(file for file in Path(folder).iterdir() if file.suffix.lower() == ".onnx" and file.is_file())
+    except OSError as error:
+        raise FilterError(f"cannot read the folder {folder}: {error.strerror}", "model_folder") from None
     chosen = [file for file in files if job in file.stem.lower()] or files
     if len(chosen) != 1:
         found = ", ".join(file.name for file in files) or "none"

@@ -7,11 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy.typing as npt
-import onnx
-from onnx import helper, numpy_helper
+
+from glyphwire_filters.readers.network.onnx_file import (
+    array_of,
+    attribute_fields,
+    floats_fields,
+    proto,
+    tensor_fields,
+    value_of,
+)
 
 _RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_KINDS = ("Gelu", "DynamicQuantizeMatMul")
+_RUNTIME_KINDS = ("Gelu", "FastGelu", "DynamicQuantizeMatMul")
 
 
 @dataclass
@@ -39,44 +46,41 @@ class NetworkGraph:
 
     @staticmethod
     def load(path: Path) -> "NetworkGraph":
-        model = onnx.load(path)
+        model = proto.ModelProto.FromString(path.read_bytes())
         operations = [
             Operation(
                 node.op_type,
                 list(node.input),
                 node.output[0],
-                {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute},
+                {attribute.name: value_of(attribute) for attribute in node.attribute},
             )
             for node in model.graph.node
         ]
-        weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in model.graph.initializer}
+        weights = {tensor.name: array_of(tensor) for tensor in model.graph.initializer}
         listing = {entry.key: entry.value for entry in model.metadata_props}["character"]
-        operations = _with_gelu(_with_biases(_without_identities(operations), weights))
+        operations = _for_any_height(_with_gelu(_with_biases(_without_identities(operations), weights)))
         return NetworkGraph(
             model.graph.input[0].name, operations, weights, model.opset_import[0].version, classes_of(listing)
         )
 
-    def to_bytes(self, height: int) -> bytes:
-        nodes = [
-            helper.make_node(
-                step.kind,
-                step.inputs,
-                [step.output],
-                domain=_RUNTIME_DOMAIN if step.kind in _RUNTIME_KINDS else None,
-                **step.attributes,
-            )
-            for step in self.operations
-        ]
-        used = {name for step in self.operations for name in step.inputs}
-        graph = helper.make_graph(
-            nodes,
-            "line reader",
-            [helper.make_tensor_value_info(self.input, onnx.TensorProto.FLOAT, ["lines", 3, height, "width"])],
-            [helper.make_tensor_value_info(nodes[-1].output[0], onnx.TensorProto.FLOAT, None)],
-            [numpy_helper.from_array(array, name) for name, array in self.weights.items() if name in used],
+    def to_bytes(self) -> bytes:
+        model = proto.ModelProto(
+            ir_version=8, opset_import=[{"version": self.opset}, {"domain": _RUNTIME_DOMAIN, "version": 1}]
         )
-        opsets = [helper.make_opsetid("", self.opset), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+        model.graph.name = "line reader"
+        model.graph.input.add(**floats_fields(self.input, ["lines", 3, "height", "width"]))
+        model.graph.output.add(**floats_fields(self.operations[-1].output))
+        for step in self.operations:
+            model.graph.node.add(
+                op_type=step.kind,
+                input=step.inputs,
+                output=[step.output],
+                domain=_RUNTIME_DOMAIN if step.kind in _RUNTIME_KINDS else None,
+                attribute=[attribute_fields(*each) for each in step.attributes.items()],
+            )
+        for name in sorted({name for step in self.operations for name in step.inputs} & self.weights.keys()):
+            model.graph.initializer.add(**tensor_fields(name, self.weights[name]))
+        return model.SerializeToString()
 
 
 def classes_of(listing: str) -> list[str]:
@@ -115,4 +119,17 @@ def _with_gelu(operations: list[Operation]) -> list[Operation]:
         kept.append(step)
         if [each.kind for each in kept[-5:]] == ["Div", "Erf", "Add", "Mul", "Mul"]:
             kept[-5:] = [Operation("Gelu", kept[-5].inputs[:1], step.output)]
+    return kept
+
+
+def _for_any_height(operations: list[Operation]) -> list[Operation]:
+    """The network learnt from lines of several heights. Only its export fixes one, by how many rows it averages."""
+    kept = []
+    for step in operations:
+        if step.kind == "AveragePool":
+            rows = Operation("ReduceMean", step.inputs, f"{step.output}/one row", {"axes": [2]})
+            sizes = {key: [1, step.attributes[key][1]] for key in ("kernel_shape", "strides")}
+            kept += [rows, Operation(step.kind, [rows.output], step.output, sizes)]
+        else:
+            kept.append(step)
     return kept

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from glyphwire_filters.readers.deep_model import LINE_HEIGHT, DeepModel
+from glyphwire_filters.readers.deep_model import DeepModel
 from glyphwire_filters.readers.network.eight_bit import in_eight_bits
 from glyphwire_filters.readers.network.files import installed_network
 from glyphwire_filters.readers.network.graph import NetworkGraph
@@ -31,6 +31,6 @@ class Adaptation:
         weights = dict(self.untaught.weights)
         for name, trained in self.trained_weights.items():
             weights[name] = weights[name] + np.float32(strength) * (trained - weights[name])
-        graph = in_eight_bits(replace(self.untaught, weights=weights)).to_bytes(LINE_HEIGHT)
+        graph = in_eight_bits(replace(self.untaught, weights=weights)).to_bytes()
         knows_way_up = self.survey.some_were_turned and bool(self.trained_weights) and strength >= 0.5
         return DeepModel(graph, self.untaught.characters, self.survey.stretch, knows_way_up)

@@ -1,0 +1,59 @@
+"""Reads a long line small, in little over half the time, and only its doubtful words again at full size."""
+
+import math
+from itertools import pairwise
+
+from glyphwire_filters.core import Image
+from glyphwire_filters.readers.deep_model import LINE_HEIGHT, installed_model, scaled_width
+from glyphwire_filters.readers.network.ctc import LinePlace
+
+SMALL_HEIGHT = 32
+SMALL_STRETCH = 1.25  # Or narrow letters would share a frame.
+
+_LEAST_WIDTH = 10 * LINE_HEIGHT  # Of a shorter line, a doubtful word is most.
+_SURE = 0.98
+_LEAST_PITCH = 0.3  # In line heights. Narrower print, read small, may lose one of two like letters and leave no doubt.
+_CONTEXT = 1.0  # In line heights, to each side of what is read again.
+
+
+def skimmed_places(line: Image) -> list[LinePlace]:
+    """As the installed model reads them. A taught one has learnt its print at one size only."""
+    model = installed_model()
+    if scaled_width(line, LINE_HEIGHT, 1) < _LEAST_WIDTH:
+        return model.places(line)
+    skimmed = model.places(line, SMALL_HEIGHT, SMALL_STRETCH)
+    spaces = _spaces(skimmed)
+    steps = len(skimmed) + len(spaces) - 1
+    if steps < 1 or skimmed[-1].centre - skimmed[0].centre < steps * _LEAST_PITCH * len(line):
+        return model.places(line)
+    doubts = [place.centre for place in skimmed if place.candidates[0].score < _SURE]
+    if not doubts:
+        return skimmed
+    start = max((_middle(space) for space in spaces if space[1].centre < doubts[0]), default=-math.inf)
+    end = min((_middle(space) for space in spaces if space[0].centre > doubts[-1]), default=math.inf)
+    left, right = int(max(start - _CONTEXT * len(line), 0)), int(min(end + _CONTEXT * len(line), line.shape[1]))
+    closer = [place._replace(centre=place.centre + left) for place in model.places(line[:, left:right])]
+    # Where the two readings differ about a joint, a character could be lost or doubled.
+    if any(_beside(closer, x) != _beside(skimmed, x) for x in (start, end)):
+        return model.places(line)
+    return [
+        *(place for place in skimmed if place.centre < start),
+        *(place for place in closer if start <= place.centre < end),
+        *(place for place in skimmed if end <= place.centre),
+    ]
+
+
+def _spaces(places: list[LinePlace]) -> list[tuple[LinePlace, LinePlace]]:
+    """The characters before and after each space."""
+    printed = [place for place in places if place.candidates[0].character]
+    return [pair for pair in pairwise(printed) if pair[1].space_before]
+
+
+def _middle(space: tuple[LinePlace, LinePlace]) -> float:
+    return (space[0].centre + space[1].centre) / 2
+
+
+def _beside(places: list[LinePlace], x: float) -> list[str]:
+    """The two characters around the space at x; none if no space is there."""
+    spaces = (space for space in _spaces(places) if space[0].centre < x <= space[1].centre)
+    return [place.candidates[0].character for space in spaces for place in space]
