@@ -1,7 +1,6 @@
 """The cells of a labels table, from CSV, TSV or xlsx, exactly as they were typed."""
 
 import csv
-import io
 import re
 import warnings
 import zipfile
@@ -85,9 +84,10 @@ def _columns(cells: Sequence[object]) -> dict[str, int] | None:
 
 
 def _delimited_rows(path: Path) -> list[TableRow]:
-    lines = list(islice(io.StringIO(read_text(path)), MAX_ROWS + 1))
-    if len(lines) > MAX_ROWS:
+    text = read_text(path)
+    if text.count("\n") > MAX_ROWS:
         raise LabelsError(f"{path}: it has more than {MAX_ROWS:,} lines, too many for labels")
+    lines = re.findall(r".*\n|.+", text)  # splitlines would also part at signs that a text may hold.
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_TEXT_LENGTH:
             raise LabelsError(f"{path}: row {number}: it has more than {MAX_TEXT_LENGTH:,} characters")
