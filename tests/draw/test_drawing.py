@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -87,3 +88,13 @@ def test_bad_settings_are_refused(tmp_path):
         gw.draw_string(BLACK, "a", font_file=tmp_path / "none.ttf")
     with pytest.raises(FilterError, match="from 0 to 255"):
         gw.draw_regions(BLACK, [], Colour(300, 0, 0))
+
+
+@pytest.mark.parametrize("second", [Box(12, 2, 6, 6), Box(8, 2, 6, 6), Box(5, 4, 6, 6), Box(2, 8, 6, 6)])
+def test_regions_keep_their_own_outlines_where_they_touch(second):
+    boxes, expected = [Box(2, 2, 6, 6), second], np.zeros((20, 30), np.uint8)
+    for box in boxes:
+        cv2.rectangle(expected, box, 255)
+    regions = [gw.create_box_region(box, None, 30, 20) for box in boxes]
+    drawn = gw.draw_regions(np.zeros_like(expected), regions, Colour(255, 0, 0), 1, filled=False)
+    assert np.array_equal(drawn[..., 0], expected)

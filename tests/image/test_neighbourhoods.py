@@ -5,6 +5,7 @@ from scipy import ndimage, signal
 from skimage import filters, restoration
 
 import glyphwire_filters as gw
+from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.geometry import Circle, CoordinateSystem, Point
 from glyphwire_filters.core.mask import Mask, roi_region
 from glyphwire_filters.image.parts import in_bands
@@ -125,3 +126,12 @@ def test_a_mask_gives_the_same_pixels_inside_and_the_old_ones_outside(operation)
 def test_bands_leave_no_seams():
     image = noise("uint8", size=(700, 500))
     assert np.array_equal(in_bands(lambda band: cv2.blur(band, (5, 5)), image, reach=2), cv2.blur(image, (5, 5)))
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter"),
+    [("smooth_image_mean", "radius_x"), ("threshold_to_region_dynamic", "radius_x"), ("fourier_transform", "margin")],
+)
+def test_a_margin_that_would_dwarf_a_thin_picture_is_refused(name, parameter):
+    with pytest.raises(FilterError, match=r"smaller radius|over the limit"):
+        getattr(gw, name)(np.zeros((1, 300_000), np.float32), **{parameter: 1000})

@@ -169,7 +169,7 @@ def test_saving_keeps_permissions_and_links(path):
 
 
 def test_a_structure_with_a_field_of_another_type_is_neither_saved_nor_loaded(path):
-    with pytest.raises(FilterError, match="its x is not Integer"):
+    with pytest.raises(FilterError, match="the x of a Box is not Integer"):
         gw.save_object([Box(None, 2, 3, 4)], path)
     for name, fields in (("Point", {"x": None, "y": 1}), ("Point", {"x": 10**400, "y": 1}), ("Mask", {"shapes": "ab"})):
         tree = {"kind": "structure", "class": name, "fields": fields}

@@ -20,9 +20,11 @@ from glyphwire_filters.core.geometry import (
     aligned,
 )
 from glyphwire_filters.core.image import Image
-from glyphwire_filters.core.region import Region
+from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.draw.paint import RED, Colour, Opacity, blank_coverage, painted
+from glyphwire_filters.draw.paint import RED, Colour, Opacity, painted
+from glyphwire_filters.region.feature_table import areas, blob_counts
+from glyphwire_filters.region.sets import region_union_of_array
 
 Drawable = TypeVar("Drawable", Point, Segment, Box, Rectangle, Circle, Polyline)
 Filled: TypeAlias = Annotated[bool, "Else only the outline."]
@@ -50,16 +52,22 @@ def draw_regions(
     filled: Filled = True,
 ) -> Image:
     """Paint an array of regions onto one colour copy of a picture."""
-    coverage = blank_coverage(image)
-    for region in regions:
-        if (box := region.box) is None:
-            continue
-        patch = region.patch(box).view(np.uint8)
-        if not filled:
-            patch = patch - cv2.erode(patch, None, borderValue=0)
-        target = coverage[box.y : box.y + box.height, box.x : box.x + box.width]
-        target |= patch[: target.shape[0], : target.shape[1]] * np.uint8(255)
+    drawn = region_union_of_array(regions if filled else _outlines(RegionArray.of(regions)))
+    coverage = drawn.patch(Box(0, 0, image.shape[1], image.shape[0])).view(np.uint8) * np.uint8(255)
     return painted(image, coverage, colour, opacity)
+
+
+def _outlines(regions: RegionArray) -> list[Region]:
+    """The pixels of each region that touch its outside. All are found at once if no two regions touch."""
+    whole = region_union_of_array(regions)
+    are_apart = whole.area == areas(regions).sum() and blob_counts([whole])[0] == blob_counts(regions).sum()
+    outlines = []
+    for region in [whole] if are_apart else regions:
+        if (box := region.box) is not None:
+            patch = region.patch(box).view(np.uint8)
+            outline = patch - cv2.erode(patch, None, borderValue=0)
+            outlines.append(Region.from_patch(outline, box.x, box.y, region.width, region.height))
+    return outlines
 
 
 @filter("DrawShape", keywords=_SHAPE_WORDS)
@@ -87,7 +95,7 @@ def draw_shapes(
     filled: Filled = False,
 ) -> Image:
     """Draw an array of shapes onto one colour copy of a picture. A point is a cross."""
-    coverage = blank_coverage(image)
+    coverage = np.zeros(image.shape[:2], np.uint8)
     for shape in shapes:
         placed = aligned(shape.to_rectangle() if isinstance(shape, Box) else shape, shapes_alignment)
         for points, closed in _strokes(placed, thickness):

@@ -55,7 +55,9 @@ def at_depth(values: npt.NDArray[Any], depth: np.dtype[Any]) -> Image:
     """Float values, rounded and clipped to a depth. They may be overwritten."""
     if depth.kind == "f":
         return values.astype(depth, copy=False)
-    return np.rint(np.fmin(np.fmax(values, 0, out=values), np.iinfo(depth).max, out=values), out=values).astype(depth)
+    np.rint(np.clip(values, 0, np.iinfo(depth).max, out=values), out=values)
+    with np.errstate(invalid="ignore"):  # NaN becomes black.
+        return values.astype(depth)
 
 
 def histogram(pixels: Image) -> Histogram:

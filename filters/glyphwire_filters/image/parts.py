@@ -10,6 +10,7 @@ from glyphwire_filters.core.geometry import CoordinateSystem
 from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.mask import Roi, roi_region
 from glyphwire_filters.image.levels import finite_pixels
+from glyphwire_filters.image.limits import check_reach
 
 Operation: TypeAlias = Callable[..., Image]
 
@@ -38,6 +39,8 @@ def in_roi(
 
     `reach` is how far from a pixel the operation looks.
     """
+    if reach:
+        check_reach(images[0], reach)
     if roi is None:
         return operation(*images)
     region = roi_region(roi, alignment, images[0].shape[1], images[0].shape[0])

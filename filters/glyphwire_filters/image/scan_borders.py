@@ -10,6 +10,7 @@ from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Hint, Range
 from glyphwire_filters.image.levels import check_finite
+from glyphwire_filters.image.limits import check_reach
 from glyphwire_filters.image.morphology import close_image, gradient_image_morphological, open_image
 
 _PAPER_QUANTILE = 0.9
@@ -38,6 +39,7 @@ def remove_scan_borders(
     A band with print in it, such as a dark heading or a deep shadow, stays.
     """
     check_finite(image)
+    check_reach(image, 2 * stroke_width)
     grey, step = to_grey(image), max(image.shape[:2]) // 300 + 1
     sample, grey_sample = image[::step, ::step], grey[::step, ::step]
     paper_level = float(np.quantile(grey_sample, _PAPER_QUANTILE))

@@ -71,7 +71,7 @@ def threshold_image_adaptive(
     method: Annotated[LocalMean, "Gaussian gives near pixels more weight."] = LocalMean.MEAN,
     radius: Annotated[int, Range(1, 1000), "Of the window: more than a stroke's width."] = 15,
     offset: Annotated[
-        float | None, Range(-65535, 65535), "How far below the local mean a dark pixel lies. Auto: 4% of white."
+        float | None, Range(-65535, 65535), "How far below the local mean dark begins. Auto: 4% of the used range."
     ] = None,
     inverted: Annotated[bool, "Make the dark pixels white."] = False,
 ) -> Image:

@@ -1,5 +1,6 @@
 """What Pillow reads: EXIF data, animations, and the rarer kinds of JPEG, BMP and TIFF."""
 
+from collections.abc import Callable
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -18,7 +19,7 @@ if PIL.Image.MAX_IMAGE_PIXELS is not None:
 
 _PIXELS_PER_BAND = 2**16
 # PIL.Image.open would take the preview that some cameras append to a JPEG for a second page.
-_READERS = {
+_READERS: dict[str, Callable[[BinaryIO], PIL.Image.Image]] = {
     "png": PngImagePlugin.PngImageFile,
     "jpeg": JpegImagePlugin.JpegImageFile,
     "bmp": BmpImagePlugin.BmpImageFile,
@@ -32,7 +33,7 @@ class PillowFile:
 
     def __init__(self, stream: BinaryIO, kind: str) -> None:
         stream.seek(0)
-        self._picture: PIL.Image.Image = _READERS[kind](stream)
+        self._picture = _READERS[kind](stream)
         check_size(*self._picture.size)
 
     @property

@@ -100,10 +100,8 @@ class _Writer:
         if _stores_itself(type(value)):
             return {"kind": "member", "class": name, "name": _add(self.members, value.to_bytes())}
         if (fields := _field_names(type(value))) is not None:
-            if field := _misfit(value):  # Or the file could not be loaded again.
-                raise FilterError(
-                    f"{name} cannot be saved: its {field} is not {fields_of(type(value))[field]}", "object"
-                )
+            if misfit := _misfit(value):  # Or the file could not be loaded again.
+                raise FilterError(f"{name} cannot be saved: {misfit}", "object")
             trees = {field: self.tree(getattr(value, field)) for field in fields}
             return {"kind": "structure", "class": name, "fields": trees}
         if isinstance(value, Sequence):
@@ -145,8 +143,8 @@ class _Reader:
             return cls(tree["value"])
         if kind == "structure" and _field_names(cls) is not None:
             structure = cls(**{field: self.value(item) for field, item in tree["fields"].items()})
-            if field := _misfit(structure):
-                raise ValueError(f"the {field} of a {tree['class']} is not {fields_of(cls)[field]}")
+            if misfit := _misfit(structure):
+                raise ValueError(misfit)
             return structure
         raise ValueError(f"{tree['class']} is no {kind}")
 
@@ -186,11 +184,12 @@ def _fits(value: Any, port_type: PortType) -> bool:
 
 
 def _misfit(structure: Any) -> str | None:
-    """The name of a field that does not hold what it is declared to. NumPy takes no integer beyond 64 bits."""
-    for field, port_type in fields_of(type(structure)).items():
+    """Names a field that does not hold what it is declared to. NumPy takes no integer beyond 64 bits."""
+    cls: type = type(structure)
+    for field, port_type in fields_of(cls).items():
         value = _plain(getattr(structure, field))
         if not _fits(value, port_type) or (isinstance(value, int) and abs(value) >= 2**63):
-            return field
+            return f"the {field} of a {cls.__name__} is not {port_type}"
     return None
 
 

@@ -80,7 +80,7 @@ def scale_region(
 def resize_region(region: Region, frame_width: FrameSide = 640, frame_height: FrameSide = 480) -> Region:
     """Stretch a region together with its frame, so that it fits a resized picture."""
     linear = np.diag((frame_width / max(region.width, 1), frame_height / max(region.height, 1)))
-    return _mapped(region, linear, np.zeros(2), (frame_width, frame_height))
+    return mapped_region(region, linear, np.zeros(2), (frame_width, frame_height))
 
 
 @filter("AddNoiseToRegion", keywords=("random", "speckle", "roughen", "augment"))
@@ -107,10 +107,10 @@ def _deformed(
     if not region.area:
         return region
     fixed = np.array(aligned(Point(*centre), alignment) if centre else region_mass_center(region))
-    return _mapped(region, linear, fixed - linear @ fixed, None if fit_frame else (region.width, region.height))
+    return mapped_region(region, linear, fixed - linear @ fixed, None if fit_frame else (region.width, region.height))
 
 
-def _mapped(region: Region, linear: Matrix, shift: Matrix, frame: tuple[int, int] | None) -> Region:
+def mapped_region(region: Region, linear: Matrix, shift: Matrix, frame: tuple[int, int] | None) -> Region:
     """The region under an affine map, in the given frame or else in one that just holds it."""
     if (box := region.box) is None:
         return Region.empty(*frame or (region.width, region.height))

@@ -45,19 +45,11 @@ class RegionFeature(StrEnum):
 
 
 def measure(regions: Sequence[Region], feature: RegionFeature) -> npt.NDArray[np.float64]:
-    table = as_table(regions)
+    table = RegionArray.of(regions)
     values = _MEASURES[feature](table).astype(np.float64)
     if feature not in (RegionFeature.AREA, RegionFeature.PERIMETER, RegionFeature.HOLES):
         values[are_empty(table)] = np.nan
     return values
-
-
-def as_table(regions: Sequence[Region]) -> RegionArray:
-    """RegionArray.of, without copying the runs of a lone region, which may be millions."""
-    if isinstance(regions, RegionArray) or len(regions) != 1:
-        return RegionArray.of(regions)
-    runs = regions[0].runs
-    return RegionArray(runs, np.array([0, len(runs)], np.int64), regions[0].width, regions[0].height)
 
 
 def are_empty(regions: RegionArray) -> Table:
@@ -65,11 +57,11 @@ def are_empty(regions: RegionArray) -> Table:
 
 
 def areas(regions: Sequence[Region]) -> Table:
-    return _sums(as_table(regions))[:, 0]
+    return _sums(RegionArray.of(regions))[:, 0]
 
 
 def centres(regions: Sequence[Region]) -> Table:
-    sums = _sums(as_table(regions))
+    sums = _sums(RegionArray.of(regions))
     return _ratio(sums[:, 1:], 2 * sums[:, :1])
 
 
@@ -77,7 +69,7 @@ def boxes(regions: Sequence[Region]) -> Table:
     """x, y, width and height; zeros for an empty region."""
     from glyphwire_filters.region import feature_loops
 
-    table = as_table(regions)
+    table = RegionArray.of(regions)
     return feature_loops.boxes(table.runs, table.offsets)
 
 
@@ -140,11 +132,16 @@ def perimeters(regions: RegionArray) -> Table:
     return np.pi / 4 * (np.diff(regions.offsets) + area - straight + (2 * area - diagonal) / np.sqrt(2))
 
 
-def hole_counts(regions: RegionArray) -> Table:
-    """By Euler's formula: each pair of touching runs either joins two blobs or closes a hole."""
+def blob_counts(regions: Sequence[Region]) -> Table:
     from glyphwire_filters.region import blob_loops
 
-    return _contacts(regions)[:, 0] - np.diff(regions.offsets) + blob_loops.blob_counts(regions.runs, regions.offsets)
+    table = RegionArray.of(regions)
+    return blob_loops.blob_counts(table.runs, table.offsets)
+
+
+def hole_counts(regions: RegionArray) -> Table:
+    """By Euler's formula: each pair of touching runs either joins two blobs or closes a hole."""
+    return _contacts(regions)[:, 0] - np.diff(regions.offsets) + blob_counts(regions)
 
 
 def _sums(regions: RegionArray) -> Table:

@@ -11,7 +11,7 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.geometry import Box, Point, Rectangle
 from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.region import feature_table
-from glyphwire_filters.region.feature_table import RegionFeature, Table, as_table
+from glyphwire_filters.region.feature_table import RegionFeature, Table
 
 
 class Moments(NamedTuple):
@@ -51,7 +51,7 @@ def numbers(values: Table) -> list[Any]:
 
 
 def _records(record: type, table_of: Callable[[RegionArray], Table], regions: Sequence[Region]) -> Sequence[Any]:
-    table = as_table(regions)
+    table = RegionArray.of(regions)
     return with_nils(RecordArray(record, table_of(table)), table)
 
 
@@ -64,11 +64,11 @@ def _values_of(feature: RegionFeature) -> Callable[[Sequence[Region]], list[Any]
 
 
 def _hole_counts(regions: Sequence[Region]) -> list[int]:
-    return feature_table.hole_counts(as_table(regions)).tolist()
+    return feature_table.hole_counts(RegionArray.of(regions)).tolist()
 
 
 def _rectangles(regions: Sequence[Region]) -> Sequence[Rectangle | None]:
-    table = as_table(regions)
+    table = RegionArray.of(regions)
     rows = feature_table.rectangles(table).tolist()
     return with_nils(
         [Rectangle(Point(x, y), length, thickness, angle) for x, y, length, thickness, angle in rows], table

@@ -11,6 +11,7 @@ from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Range
 from glyphwire_filters.image.levels import check_finite, used_white
+from glyphwire_filters.image.limits import check_reach
 from glyphwire_filters.image.smoothing import box_mean
 from glyphwire_filters.region.masking import MaskedImage, RoiAlignment, RoiInput, check_order
 
@@ -43,6 +44,7 @@ def threshold_to_region_dynamic(
         least, most = -256 if low is None else low, -1 if is_auto else 256 if high is None else high
         rows, columns = _mirrored(grey.shape[0], radius_y), _mirrored(grey.shape[1], radius_x)
         return masked.region(threshold_loops.near_mean(grey, rows, columns, share, float(least), float(most)))
+    check_reach(grey, radius_y)
     mean = box_mean(grey.astype(np.float32, copy=False), radius_x, radius_y)
     if is_auto:
         return masked.region(grey < np.multiply(mean, share, out=mean))
@@ -57,7 +59,7 @@ def threshold_to_region_sauvola(
     radius: Annotated[int, Range(1, 1000), "Reach of the window; about a character's height."] = 15,
     k: Annotated[float, Range(0, 1), "How much darker than plain paper ink must be. Lower finds fainter ink."] = 0.2,
     dynamic_range: Annotated[
-        float | None, Range(1e-6), "The deviation that counts as full contrast. Auto: half the range of the depth."
+        float | None, Range(1e-6), "The deviation that counts as full contrast. Auto: half the used range."
     ] = None,
 ) -> Region:
     """Find dark print by Sauvola's rule, which lowers the threshold where the neighbourhood is plain.

@@ -11,7 +11,7 @@ import numpy.typing as npt
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.spec import Range
-from glyphwire_filters.region.packed import PackedRegion, WordWindow, cut_at_frame, words_in
+from glyphwire_filters.region.packed import PackedRegion, Words, WordWindow, words_in
 from glyphwire_filters.region.sets import complement_in
 
 
@@ -32,7 +32,8 @@ def dilate_region(
     """Grow a region, to join the dots of a character or the characters of a line."""
     radius_y = radius_x if radius_y is None else radius_y
     window = WordWindow.of(region).grown(radius_x, radius_y, region.width, region.height)
-    return _dilated_in(region, window, _kernel_boxes(kernel, radius_x, radius_y))
+    words = _dilated(words_in(region, window), kernel, radius_x, radius_y)
+    return PackedRegion.cut_at_frame(words, window, region.width, region.height)
 
 
 @filter("ErodeRegion", keywords=("shrink", "thin", "separate", "morphology"))
@@ -42,8 +43,8 @@ def erode_region(
     """Shrink a region, to part blobs that touch or to thin thick strokes."""
     # Erosion is dilation of the background, and the nearest background is at most one pixel outside the window.
     window = WordWindow.of(region).grown(1, 1, region.width, region.height)
-    boxes = _kernel_boxes(kernel, radius_x, radius_x if radius_y is None else radius_y)
-    return complement_in(_dilated_in(complement_in(region, window), window, boxes), window)
+    words = _dilated(complement_in(region, window).words, kernel, radius_x, radius_x if radius_y is None else radius_y)
+    return PackedRegion.cut_at_frame(~words, window, region.width, region.height)
 
 
 @filter("OpenRegion", keywords=("specks", "noise", "clean", "despeckle", "morphology"))
@@ -60,11 +61,10 @@ def close_region(
     return erode_region(dilate_region(region, kernel, radius_x, radius_y), kernel, radius_x, radius_y)
 
 
-def _dilated_in(region: Region, window: WordWindow, boxes: npt.NDArray[np.int64]) -> Region:
+def _dilated(words: Words, kernel: Kernel, radius_x: int, radius_y: int) -> Words:
     from glyphwire_filters.region import packed_loops
 
-    words = packed_loops.dilate(words_in(region, window), boxes)
-    return PackedRegion(cut_at_frame(words, window, region.width), window, region.width, region.height)
+    return packed_loops.dilate(words, _kernel_boxes(kernel, radius_x, radius_y))
 
 
 @lru_cache(maxsize=64)

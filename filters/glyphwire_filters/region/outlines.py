@@ -1,8 +1,7 @@
 """A region's outlines and projections, and paths through its blobs."""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -10,9 +9,10 @@ import numpy as np
 from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.geometry import Point, Points, Polyline
-from glyphwire_filters.core.region import Region
+from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.core.spec import Hint, Range
 from glyphwire_filters.region import feature_table
+from glyphwire_filters.region.feature_table import Table
 from glyphwire_filters.region.features import with_nils
 
 _PATH_STEP = 2.0  # Pixels between the points of a smooth path.
@@ -24,25 +24,49 @@ class RegionProjectionOutputs(NamedTuple):
     rows: Annotated[Sequence[int], Hint.MAIN, "The number of pixels in each row of the frame."]
 
 
+class _ClosedPaths(Sequence[Polyline]):
+    """Path i has `corners[starts[i]:starts[i + 1]]`. Making a page's points takes ten times as long as finding them."""
+
+    def __init__(self, corners: Table, starts: Table) -> None:
+        self._corners = corners
+        self._starts = starts
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, index: int | slice) -> Any:
+        place = range(len(self))[index]
+        if isinstance(place, range):
+            return [self[each] for each in place]
+        return Polyline.through(self._corners[self._starts[place] : self._starts[place + 1]], closed=True)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+
 @filter("RegionContours", output="contours", keywords=("outline", "boundary", "border", "edge", "trace"))
 def region_contours(region: Region, include_holes: bool = True) -> Sequence[Polyline]:
     """The closed outline of each blob and each hole, along the outer edges of the pixels."""
     if (box := region.box) is None:
         return []
     # OpenCV traces the centres of pixels. At twice the size, each of those lies next to one corner of a true pixel.
-    doubled = cv2.resize(region.patch(box).view(np.uint8), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST)
+    doubled = cv2.resize(region.patch(box).view(np.uint8), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST_EXACT)
     mode = cv2.RETR_LIST if include_holes else cv2.RETR_EXTERNAL
-    contours = []
-    for traced in reversed(cv2.findContours(doubled, mode, cv2.CHAIN_APPROX_SIMPLE)[0]):
-        contours.append(Polyline.through(_without_repeats((traced[:, 0] + 1) // 2 + box[:2], True), closed=True))
-    return contours
+    traced = cv2.findContours(doubled, mode, cv2.CHAIN_APPROX_SIMPLE)[0][::-1]
+    corners = (np.concatenate(traced)[:, 0] + 1) // 2 + np.array(box[:2], np.int32)
+    starts = np.cumsum([0, *map(len, traced)])
+    previous = np.arange(len(corners)) - 1
+    previous[starts[:-1]] = starts[1:] - 1
+    kept = np.flatnonzero(np.logical_or(*(corners != corners.take(previous, axis=0)).T))
+    return _ClosedPaths(corners.take(kept, axis=0), np.searchsorted(kept, starts))
 
 
 def _hulls(regions: Sequence[Region]) -> Sequence[Polyline | None]:
-    table = feature_table.as_table(regions)
-    corners, starts = feature_table.hulls(table)
-    points = Polyline.through(corners).points
-    return with_nils([Polyline(points[first:past], closed=True) for first, past in pairwise(starts.tolist())], table)
+    table = RegionArray.of(regions)
+    return with_nils(_ClosedPaths(*feature_table.hulls(table)), table)
 
 
 @filter("RegionConvexHull", output="convex_hull", keywords=("outline", "rubber band", "envelope"), whole_array=_hulls)

@@ -5,6 +5,7 @@ the same whatever the region looks like, so a chain of such filters stays in bit
 filter first asks for them.
 """
 
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -30,6 +31,11 @@ class WordWindow(NamedTuple):
         return WordWindow(box.y, box.y + box.height, box.x // 64, _words_for(box.x + box.width))
 
     @staticmethod
+    @lru_cache(maxsize=16)
+    def whole(width: int, height: int) -> "WordWindow":
+        return WordWindow(0, height, 0, _words_for(width))
+
+    @staticmethod
     def of(region: Region) -> "WordWindow":
         """A window that holds all of a region."""
         return region.window if isinstance(region, PackedRegion) else WordWindow.around(region.box or Box(0, 0, 0, 0))
@@ -43,6 +49,8 @@ class WordWindow(NamedTuple):
 
     def grown(self, by_x: int, by_y: int, width: int, height: int) -> "WordWindow":
         """With room for this many more pixels on each side, as far as the frame goes."""
+        if self == WordWindow.whole(width, height):
+            return self
         words = _words_for(by_x)
         return WordWindow(
             max(self.top - by_y, 0),
@@ -80,6 +88,14 @@ class PackedRegion(Region):
         self.width = width
         self.height = height
         self._runs: Runs | None = None
+
+    @staticmethod
+    def cut_at_frame(words: Words, window: WordWindow, width: int, height: int) -> "PackedRegion":
+        """From words whose bits past the frame's right edge may be set. Those are cleared in place."""
+        if words.size and window.right * 64 > width:
+            last = words[:, -1]
+            last &= np.uint64((1 << width % 64) - 1)
+        return PackedRegion(words, window, width, height)
 
     @staticmethod
     def from_patch(patch: npt.NDArray[Any], x: int, y: int, width: int, height: int) -> "PackedRegion":
@@ -141,13 +157,6 @@ def words_of_runs(runs: Runs, window: WordWindow) -> Words:
 
     words = np.zeros(window.shape, np.uint64)
     packed_loops.paint_runs(words, runs, window.left * 64, window.top)
-    return words
-
-
-def cut_at_frame(words: Words, window: WordWindow, width: int) -> Words:
-    """Clear, in place, the bits that lie past the frame's right edge."""
-    if words.size and window.right * 64 > width:
-        words[:, -1] &= np.uint64((1 << width % 64) - 1)
     return words
 
 

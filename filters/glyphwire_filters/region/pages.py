@@ -13,7 +13,6 @@ import numpy as np
 import numpy.typing as npt
 
 from glyphwire_filters.core.declaration import filter
-from glyphwire_filters.core.geometry import Box
 from glyphwire_filters.core.image import Image, to_grey, to_uint8
 from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.image.levels import check_finite
@@ -177,7 +176,7 @@ def _share_near(blobs: RegionArray, outline: Region, edges: Region) -> npt.NDArr
 def _overlaps(blobs: RegionArray, region: Region) -> npt.NDArray[np.int64]:
     from glyphwire_filters.region import packed_loops
 
-    words = words_in(region, WordWindow.around(Box(0, 0, region.width, region.height)))
+    words = words_in(region, WordWindow.whole(region.width, region.height))
     return packed_loops.count_under(words, blobs.runs, blobs.offsets)
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from glyphwire_filters.core.declaration import filter
-from glyphwire_filters.core.geometry import Box
 from glyphwire_filters.core.region import Region, RegionArray
-from glyphwire_filters.region.packed import PackedRegion, Words, WordWindow, cut_at_frame, words_in, words_of_runs
+from glyphwire_filters.region.packed import PackedRegion, Words, WordWindow, words_in, words_of_runs
 
 
 @filter("RegionUnion", keywords=("or", "add", "join", "merge", "combine"))
@@ -19,7 +18,7 @@ def region_union(region1: Region, region2: Region) -> Region:
 def region_union_of_array(regions: Sequence[Region]) -> Region:
     """Put many regions together as one, such as the blobs that ClassifyRegions accepted."""
     table = RegionArray.of(regions)
-    window = WordWindow.around(Box(0, 0, table.width, table.height))
+    window = WordWindow.whole(table.width, table.height)
     return PackedRegion(words_of_runs(table.runs, window), window, table.width, table.height)
 
 
@@ -44,12 +43,11 @@ def region_difference(region1: Region, region2: Region) -> Region:
 @filter("RegionComplement", keywords=("not", "invert", "negate", "background"))
 def region_complement(region: Region) -> Region:
     """The pixels of the frame that are not in the region."""
-    return complement_in(region, WordWindow.around(Box(0, 0, region.width, region.height)))
+    return complement_in(region, WordWindow.whole(region.width, region.height))
 
 
 def complement_in(region: Region, window: WordWindow) -> PackedRegion:
-    words = cut_at_frame(~words_in(region, window), window, region.width)
-    return PackedRegion(words, window, region.width, region.height)
+    return PackedRegion.cut_at_frame(~words_in(region, window), window, region.width, region.height)
 
 
 def _in_common_frame(words: Words, window: WordWindow, first: Region, second: Region) -> Region:

@@ -12,7 +12,7 @@ from glyphwire_filters.core.region import Region, RegionArray
 from glyphwire_filters.image.levels import Histogram
 from glyphwire_filters.image.select_threshold import threshold_in
 from glyphwire_filters.region.blobs import split_region_into_blobs
-from glyphwire_filters.region.feature_table import Table, as_table
+from glyphwire_filters.region.feature_table import Table
 from glyphwire_filters.region.masking import pixels_in_range
 from glyphwire_filters.region.sets import region_union, region_union_of_array
 
@@ -76,7 +76,7 @@ class StrokeEdges:
         grain = cv2.medianBlur(np.maximum(self.slope[::8, ::8], 1), 9)
         is_clear = slopes >= _FAINT_OVER_GRAIN * sum_over(chains, grain, halvings=3)
         contrast = cv2.morphologyEx(self.picture, cv2.MORPH_GRADIENT, np.ones((9, 9), np.uint8))
-        strong = as_table([self.strong])
+        strong = RegionArray.of([self.strong])
         sharpness = min(sum_over(strong, self.slope)[0] / max(sum_over(strong, contrast)[0], 1) or 1, _SHARP_ENOUGH)
         is_sharp = slopes >= _FAINT_SHARPNESS * sharpness * sum_over(chains, contrast)
         faint = chains.take(np.flatnonzero(is_clear & is_sharp))

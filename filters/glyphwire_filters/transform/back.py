@@ -11,7 +11,9 @@ from glyphwire_filters.core.declaration import filter
 from glyphwire_filters.core.geometry import Box, Point, Points, Polyline, Transform
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.region import Region
+from glyphwire_filters.region.deformations import mapped_region
 from glyphwire_filters.transform.mappings import MatrixTransform
+from glyphwire_filters.transform.sampling import MAX_SIDE
 
 _MOST_STEPS, _MOST_NEW_POINTS = 4096, 1_000_000
 
@@ -62,6 +64,8 @@ def transform_region_to_source(
     height, width = image.shape[:2]
     if (box := region.box) is None:
         return Region.empty(width, height)
+    if isinstance(transform, MatrixTransform) and transform.is_affine and max(width, height, *box[2:]) <= MAX_SIDE:
+        return mapped_region(region, transform.matrix[:2, :2], transform.matrix[:2, 2], (width, height))
     starts, ends = (transform.to_source(corners) - 0.5 for corners in _outline_edges(region, box))
     return _filled(starts, ends, width, height)
 

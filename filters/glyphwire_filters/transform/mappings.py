@@ -27,6 +27,10 @@ class MatrixTransform(Transform):
     def shift(x: float, y: float) -> "MatrixTransform":
         return MatrixTransform.affine([[1, 0, x], [0, 1, y]])
 
+    @property
+    def is_affine(self) -> bool:
+        return self.matrix[2].tolist() == [0, 0, 1]
+
     def to_source(self, points: Points) -> Points:
         mapped = points @ self.matrix[:, :2].T + self.matrix[:, 2]
         return mapped[:, :2] / mapped[:, 2:]

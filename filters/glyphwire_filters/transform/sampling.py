@@ -1,5 +1,6 @@
 """Makes the picture that a Transform describes."""
 
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from typing import Annotated, NamedTuple, TypeAlias
 
@@ -11,7 +12,7 @@ from glyphwire_filters.core.geometry import Transform
 from glyphwire_filters.core.image import Image
 from glyphwire_filters.core.spec import Hint, Range
 from glyphwire_filters.image.limits import check_size
-from glyphwire_filters.transform.mappings import MatrixTransform
+from glyphwire_filters.transform.mappings import MatrixTransform, PolarTransform, StripTransform
 
 MAX_SIDE = 32_766  # OpenCV's warps hold coordinates in 16 bits.
 _PIXELS_PER_BAND = 2**16
@@ -66,18 +67,32 @@ def resample(
         border = {"borderValue": edge_colour(image) if border_value is None else (border_value,) * 3}
     if isinstance(transform, MatrixTransform):
         matrix = _TO_OPENCV @ transform.matrix @ _FROM_OPENCV
-        warp, rows = (cv2.warpPerspective, 3) if matrix[2, :2].any() else (cv2.warpAffine, 2)
+        warp, rows = (cv2.warpAffine, 2) if transform.is_affine else (cv2.warpPerspective, 3)
         warped = warp(image, matrix[:rows] / matrix[2, 2], size, flags=flags | cv2.WARP_INVERSE_MAP, **border)
         return TransformedOutputs(warped, transform)
     width, height = size
     source, result = np.ascontiguousarray(image), np.empty((height, width, *image.shape[2:]), image.dtype)
     band_height = _PIXELS_PER_BAND // width  # The coordinates of all pixels at once would dwarf the picture.
+    places_of = _source_places(transform, width)
     for top in range(0, height, band_height):
         band = result[top : top + band_height]
-        centres = np.stack(np.meshgrid(np.arange(width) + 0.5, np.arange(len(band)) + top + 0.5), axis=-1)
-        places = (transform.to_source(centres.reshape(-1, 2)) - 0.5).astype(np.float32).reshape(centres.shape)
-        band[:] = cv2.remap(source, places, None, flags, **border)
+        band[:] = cv2.remap(source, *places_of(np.arange(top, top + len(band)) + 0.5), flags, **border)
     return TransformedOutputs(result, transform)
+
+
+def _source_places(transform: Transform, width: int) -> Callable[[np.ndarray], Sequence[np.ndarray]]:
+    """What gives OpenCV's maps of x and of y for the rows at some heights."""
+
+    def places_of(heights: np.ndarray) -> np.ndarray:
+        centres = np.stack(np.meshgrid(np.arange(width) + 0.5, heights), axis=-1)
+        return (transform.to_source(centres.reshape(-1, 2)) - 0.5).T.reshape(2, len(heights), width)
+
+    if not isinstance(transform, StripTransform | PolarTransform):
+        return lambda heights: list(places_of(heights).astype(np.float32, order="C"))
+    # Each column is a straight line in the source, so two rows give them all.
+    tops, next_row = places_of(np.array([0.0, 1.0])).swapaxes(0, 1)
+    lines = np.stack((tops, next_row - tops), axis=1).astype(np.float32)
+    return lambda heights: [top + np.float32(heights[:, None]) * step for top, step in lines]
 
 
 def edge_colour(image: Image) -> list[float]:

@@ -165,7 +165,7 @@ def _refined(ink: _Ink, rough: float, step: float) -> float:
 
     def sharpness(angle: float) -> float:
         bins = profile(x, y, starts, weights, math.radians(angle), size)
-        return cv2.norm(cv2.sepFilter2D(bins[None], -1, slope, np.float32([1])), cv2.NORM_L2SQR)
+        return cv2.norm(cv2.sepFilter2D(bins[None], -1, slope, np.ones(1, np.float32)), cv2.NORM_L2SQR)
 
     best = rough
     for spacing in (reach / 2, reach / 6, reach / 18):

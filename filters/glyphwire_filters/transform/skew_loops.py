@@ -21,8 +21,8 @@ def hough_scores(x: Reals, y: Reals, radians: npt.NDArray[np.float64]) -> npt.ND
         for point in range(len(x)):
             bins[point] = np.int32(y[point] * cos - x[point] * sin + start)
         counts = np.zeros(int(width * abs(sin) + height) + 14, np.int64)
-        for place in bins:
-            counts[place] += 1
+        for voted in bins:
+            counts[voted] += 1
         for place in range(len(counts) - 5):
             sides = counts[place] + counts[place + 1] + counts[place + 4] + counts[place + 5]
             scores[index] += (2 * (counts[place + 2] + counts[place + 3]) - sides) ** 2
