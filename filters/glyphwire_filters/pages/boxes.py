@@ -19,7 +19,7 @@ def edges_of(boxes: Iterable[Box]) -> Edges:
 
 
 def box_of(edges: npt.ArrayLike) -> Box:
-    left, top, right, bottom = np.round(np.asarray(edges)).astype(int).tolist()
+    left, top, right, bottom = map(round, np.asarray(edges).tolist())
     return Box(left, top, right - left, bottom - top)
 
 
@@ -51,6 +51,14 @@ def overlap_y(one: Edges, other: Edges) -> Edges:
 def centred_in(edges: Edges, area: Edges) -> npt.NDArray[np.bool_]:
     x, y = middle_x(edges), middle_y(edges)
     return (area[..., LEFT] <= x) & (x < area[..., RIGHT]) & (area[..., TOP] <= y) & (y < area[..., BOTTOM])
+
+
+def level_with(edges: Edges, areas: Edges, margin: float = 0) -> list[npt.NDArray[np.intp]]:
+    """For each area, the positions of the boxes whose middles lie between its top and bottom, or within the margin."""
+    order = np.argsort(ys := middle_y(edges))
+    starts = np.searchsorted(ys, areas[:, TOP] - margin, "right", order)
+    ends = np.searchsorted(ys, areas[:, BOTTOM] + margin, "left", order)
+    return [order[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 def around(edges: Edges) -> Edges:
@@ -104,9 +112,14 @@ def blobs_in(mask: Image) -> tuple[Image, Edges, Edges]:
 def blob_boxes(mask: Image) -> Edges:
     """The box of each blob. Following outlines is several times quicker than numbering every pixel."""
     outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    return edges_of(cv2.boundingRect(outline) for at, outline in enumerate(outlines) if family[0, at, 3] < 0)
+    if not outlines:
+        return edges_of(())
+    points = np.concatenate(outlines).reshape(-1, 2).astype(np.int64)
+    starts = np.cumsum([0, *map(len, outlines[:-1])])
+    boxes = np.hstack((np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts) + 1))
+    return boxes[family[0, :, 3] < 0]
 
 
 def window(image: Image, edges: npt.ArrayLike) -> Image:
-    left, top, right, bottom = np.maximum(np.round(np.asarray(edges)), 0).astype(int).tolist()
+    left, top, right, bottom = (max(round(edge), 0) for edge in np.asarray(edges).tolist())
     return image[top:bottom, left:right]

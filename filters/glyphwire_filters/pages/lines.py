@@ -18,6 +18,7 @@ from glyphwire_filters.pages.boxes import (
     blob_boxes,
     centred_in,
     heights,
+    level_with,
     linked_groups,
     middle_y,
     overlap_x,
@@ -51,9 +52,7 @@ def lines_of(ink: Image, size: float) -> list[Rectangle]:
     boxes = pieces_in(ink, size).boxes
     is_thin = (widths(boxes) < 0.3 * size) & (heights(boxes) > 1.5 * size)  # A scrap of a rule or of the paper's edge.
     is_mark = (heights(boxes) < 0.6 * size) & (widths(boxes) < 0.6 * size)
-    pieces = np.array([part for box in boxes[~is_thin & ~is_mark] for part in _untangled(ink, box, size)]).reshape(
-        -1, 4
-    )
+    pieces = np.reshape([part for box in boxes[~is_thin & ~is_mark] for part in _untangled(ink, box, size)], (-1, 4))
     pieces = pieces[np.argsort(middle_y(pieces), kind="stable")]
     lines = around_each(pieces, linked_groups(len(pieces), _neighbours(pieces, size)))
     lines = lines[(heights(lines) >= 0.45 * size) & ((widths(lines) > 1.2 * size) | (heights(lines) > 0.7 * size))]
@@ -110,11 +109,11 @@ def _is_gutter(before: Edges, after: Edges, around: Edges, size: float, least_li
         top, bottom = blocking[blocking < y].max(initial=-np.inf), blocking[blocking > y].min(initial=np.inf)
         beside = around[(top < middle_y(around)) & (middle_y(around) < bottom)]
         flush = np.count_nonzero(np.abs(beside[:, LEFT] - edge) < 0.4 * size)
+        if flush < 2:
+            continue
         facing = beside[beside[:, RIGHT] < edge]
         close = middle_y(facing[facing[:, RIGHT] > edge - 9 * size])
-        is_long = (
-            len(np.unique(runs_apart(close, close, 0.6 * size))) >= 8
-        )  # As beside a figure, where few lines start.
+        is_long = runs_apart(close, close, 0.6 * size).max(initial=0) >= 7  # As beside a figure, where few lines start.
         if min(flush, 3 * np.count_nonzero(facing[:, RIGHT] > edge - 15 * size)) >= (2 if is_long else least_lines):
             return True
     return False
@@ -122,27 +121,35 @@ def _is_gutter(before: Edges, after: Edges, around: Edges, size: float, least_li
 
 def _are_covered(lines: Edges) -> Edges:
     """Scraps that lie on a longer line, such as an accent or a letter that touches the next line."""
-    covered = np.zeros(len(lines), bool)
-    for at, line in enumerate(lines):
-        shared = overlap_x(lines, line).clip(0) * overlap_y(lines, line).clip(0)
-        covered[at] = shared[widths(lines) > widths(line)].sum() > 0.6 * widths(line) * heights(line)
-    return covered
+    shared = np.zeros(len(lines))
+    for line, near in zip(lines, level_with(lines, lines, heights(lines).max(initial=0) / 2), strict=True):
+        if len(shorter := near[widths(lines[near]) < widths(line)]):
+            shared[shorter] += overlap_x(lines[shorter], line).clip(0) * overlap_y(lines[shorter], line).clip(0)
+    return shared > 0.6 * widths(lines) * heights(lines)
 
 
 def _with_their_marks(lines: Edges, blobs: Edges, size: float) -> Edges:
     """The lines, widened over the bullets, stops, hyphens and quotation marks at their ends."""
     marks = blobs[(heights(blobs) < 0.7 * size) & (widths(blobs) < 2 * size) & (widths(blobs) >= 0.1 * size)]
-    marks = marks[[not centred_in(mark, lines).any() for mark in marks]] if len(marks) else marks
-    lines = lines.copy()
-    for line in lines:
-        level = marks[(line[TOP] - 0.3 * size < middle_y(marks)) & (middle_y(marks) < line[BOTTOM] + 0.1 * size)]
-        is_bullet = (np.abs(middle_y(level) - middle_y(line)) < 0.2 * size) & (heights(level) > 0.25 * size)
-        is_bullet &= (level[:, LEFT] < line[LEFT]) & (overlap_x(level, line) > -2 * size)
-        line[LEFT] = level[is_bullet, LEFT].min(initial=line[LEFT])
-        for _ in range(3):  # As many as an ellipsis has.
-            own = level[overlap_x(level, line) > -np.clip(widths(level), 0.55 * size, size)]
-            line[LEFT], line[RIGHT] = own[:, LEFT].min(initial=line[LEFT]), own[:, RIGHT].max(initial=line[RIGHT])
+    is_loose = np.ones(len(marks), bool)
+    for line, near in zip(lines, level_with(marks, lines, 1), strict=True):
+        is_loose[near[centred_in(marks[near], line)]] = False
+    marks, lines = marks[is_loose], lines.copy()
+    for line, near in zip(lines, level_with(marks, lines + np.array([0, -0.3, 0, 0.1]) * size), strict=True):
+        if len(near):
+            line[[LEFT, RIGHT]] = _ends_with_marks(line, marks[near], size)
     return lines
+
+
+def _ends_with_marks(line: Edges, marks: Edges, size: float) -> tuple[int, int]:
+    is_bullet = (np.abs(middle_y(marks) - middle_y(line)) < 0.2 * size) & (heights(marks) > 0.25 * size)
+    is_bullet &= (marks[:, LEFT] < line[LEFT]) & (overlap_x(marks, line) > -2 * size)
+    left, right = marks[is_bullet, LEFT].min(initial=line[LEFT]), line[RIGHT]
+    reach = widths(marks).clip(0.55 * size, size)
+    for _ in range(3):  # As many as an ellipsis has.
+        own = marks[(marks[:, RIGHT] + reach > left) & (marks[:, LEFT] - reach < right)]
+        left, right = own[:, LEFT].min(initial=left), own[:, RIGHT].max(initial=right)
+    return left, right
 
 
 def _readable_parts(ink: Image, line: Edges) -> list[Edges]:

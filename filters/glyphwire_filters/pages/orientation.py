@@ -1,7 +1,9 @@
 """Finds which way is up, by reading a little of the page each way."""
 
+from itertools import compress
 from typing import Annotated, NamedTuple
 
+import cv2
 import numpy as np
 import numpy.typing as npt
 
@@ -29,9 +31,9 @@ class DetectPageOrientationOutputs(NamedTuple):
 @filter("DetectPageOrientation", keywords=("upside down", "sideways", "rotation", "way up", "osd", "landscape"))
 def detect_page_orientation(image: Image) -> DetectPageOrientationOutputs:
     """Find which way is up on a page, and its tilt. A page that shows no sign of being turned counts as upright."""
-    grey = normalize_print_size(plain_grey(image), 12, 18).image
+    grey, size, _ = normalize_print_size(plain_grey(image), 12, 18)
     evidence, tilts = np.zeros(4), [0.0, 0.0]
-    for axis in range(2):
+    for axis in (1, 0) if _seems_sideways(grey, size) else (0, 1):
         turned = rotate_image(grey, -90 * axis).image
         tilts[axis] = detect_skew_angle(turned) or 0.0
         evidence[axis::2] = _evidence_both_ways(WorkingPage.of(rotate_image(turned, -tilts[axis]).image))
@@ -39,6 +41,14 @@ def detect_page_orientation(image: Image) -> DetectPageOrientationOutputs:
             break
     turns = int(evidence.argmax()) if evidence.max() > max(evidence[0], 0) + _LEAST_LEAD else 0
     return DetectPageOrientationOutputs(90 * turns + tilts[turns % 2], turns)
+
+
+def _seems_sideways(grey: Image, size: float) -> bool:
+    """Lines survive a blur along them, but not one across. This only decides which way is tried first."""
+    reach = int(3 * size) | 1
+    level, upright = cv2.blur(grey, (reach, 1)), cv2.blur(grey, (1, reach))
+    both = cv2.blur(level, (1, reach))
+    return cv2.norm(upright, both, cv2.NORM_L1) > cv2.norm(level, both, cv2.NORM_L1)
 
 
 def _evidence_both_ways(page: WorkingPage) -> Evidence:
@@ -59,7 +69,9 @@ def _is_plain(evidence: Evidence) -> bool:
 
 def _samples(lines: list[Rectangle]) -> list[Rectangle]:
     """The middles of some of the longer lines, from all over the page."""
+    if not lines:
+        return []
     lengths = np.array([line.width / line.height for line in lines])
-    longer = [line for line, length in zip(lines, lengths, strict=True) if length >= 0.5 * np.quantile(lengths, 0.9)]
-    chosen = np.unique(np.linspace(0, len(longer), _SAMPLE_COUNT + 2)[1:-1].astype(int)) if longer else ()
+    longer = list(compress(lines, lengths >= 0.5 * np.quantile(lengths, 0.9)))
+    chosen = np.unique(np.linspace(0, len(longer), _SAMPLE_COUNT + 2)[1:-1].astype(int))
     return [longer[at]._replace(width=min(longer[at].width, _SAMPLE_LENGTH * longer[at].height)) for at in chosen]

@@ -22,7 +22,8 @@ from glyphwire_filters.core import (
     Transform,
     filter,
 )
-from glyphwire_filters.pages.boxes import around, box_of, edges_of
+from glyphwire_filters.pages.boxes import around, around_each, box_of, edges_of
+from glyphwire_filters.readers.field import edges_in_source
 
 _LONGEST_SCRAP = 5  # In line heights.
 
@@ -103,14 +104,15 @@ def _or_refusal(reading: Reading | None, line: Rectangle) -> Reading:
 
 
 def _words(reading: Reading, transform: Transform | None, size: tuple[int, int]) -> list[PageWord]:
-    words, characters = [], iter(reading.characters)
-    for text in reading.text.split():
-        own = list(islice(characters, len(text))) or reading.characters[-1:]
-        corners = _around(read.box for read in own).to_rectangle().corners()
-        corners = (transform.to_source(corners) if transform else corners).clip(0, size)
-        box = box_of(np.concatenate((corners.min(axis=0), corners.max(axis=0))))
-        words.append(PageWord(text, box, min(read.score for read in own), all(read.accepted for read in own)))
-    return words
+    texts, characters = reading.text.split(), iter(reading.characters)
+    spelt = [list(islice(characters, len(text))) or reading.characters[-1:] for text in texts]
+    edges = edges_of(read.box for own in spelt for read in own)
+    edges = around_each(edges, np.repeat(np.arange(len(spelt)), list(map(len, spelt))))
+    boxes = map(box_of, edges_in_source(edges, transform).clip(0, size * 2))
+    return [
+        PageWord(text, box, min(read.score for read in own), all(read.accepted for read in own))
+        for text, box, own in zip(texts, boxes, spelt, strict=True)
+    ]
 
 
 def _block(found: list[_Found]) -> PageBlock:

@@ -81,7 +81,8 @@ def _is_dark(grey: Image, size: float) -> Image:
 
 def _picture_around(blob: Image, solid: Image, text: Image, size: float) -> Image:
     """What a large blob covers as a picture: its hull, or just itself if text reaches into that; or nothing."""
-    hull = cv2.fillConvexPoly(np.zeros_like(blob), cv2.convexHull(cv2.findNonZero(blob)), 1)
+    outline = np.concatenate(cv2.findContours(blob, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    hull = cv2.fillConvexPoly(np.zeros_like(blob), cv2.convexHull(outline), 1)
     if not (hull & text).any() or (_share(text, hull) < 0.03 and _share(blob, hull) > 0.5):
         return hull
     if _share(solid, blob) < 0.3:

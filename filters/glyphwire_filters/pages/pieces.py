@@ -16,7 +16,6 @@ from glyphwire_filters.pages.boxes import (
     around_each,
     blob_boxes,
     heights,
-    members_of,
     middle_x,
     middle_y,
     overlap_x,
@@ -63,8 +62,7 @@ def pieces_in(ink: Image, size: float) -> Pieces:
     boxes = around_each(blobs, chains)
     if len(boxes) > _MOST_PIECES:
         raise FilterError(f"it has over {_MOST_PIECES:,} separate marks: crop it, or smooth its noise", "image")
-    plain = [_is_plainly_text(box, blobs[members]) for box, members in zip(boxes, members_of(chains), strict=True)]
-    return Pieces(boxes, np.array(plain, bool))
+    return Pieces(boxes, _are_plainly_text(boxes, blobs, np.unique(chains, return_inverse=True)[1]))
 
 
 def _with_touching_lines_cut(blobs: Edges, size: float) -> Edges:
@@ -92,11 +90,11 @@ def _chains(blobs: Edges, shape: tuple[int, ...], size: float) -> Edges:
     return labels[middle_y(blobs).astype(int), middle_x(blobs).astype(int)]
 
 
-def _is_plainly_text(box: Edges, blobs: Edges) -> bool:
+def _are_plainly_text(boxes: Edges, blobs: Edges, box_of_blob: Edges) -> npt.NDArray[np.bool_]:
     """Several letters of like height in a row, as the grain of a photograph hardly ever is."""
-    if len(blobs) < 3 or widths(box) < 2 * heights(box):
-        return False
-    return bool(np.mean(heights(blobs) > 0.45 * heights(box)) > 0.55 and widths(blobs).sum() > 0.55 * widths(box))
+    is_high = heights(blobs) > 0.45 * heights(boxes)[box_of_blob]
+    count, high, inked = (np.bincount(box_of_blob, weights) for weights in (None, is_high, widths(blobs)))
+    return (count >= 3) & (widths(boxes) >= 2 * heights(boxes)) & (high / count > 0.55) & (inked > 0.55 * widths(boxes))
 
 
 def painted(boxes: Edges, shape: tuple[int, ...]) -> Image:

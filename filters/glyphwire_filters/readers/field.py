@@ -23,7 +23,13 @@ class TextField(NamedTuple):
 
     def boxes(self, edges: npt.ArrayLike) -> list[Box]:
         """The upright boxes in the whole picture, for rows of left, top, right and bottom in the field."""
-        corners = np.asarray(edges, np.float64).reshape(-1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
-        placed = (self.transform.to_source(corners) if self.transform else corners).reshape(-1, 4, 2).round()
-        low, high = placed.min(axis=1), placed.max(axis=1)
-        return list(map(Box._make, np.hstack((low, high - low)).astype(int).tolist()))
+        placed = edges_in_source(edges, self.transform).round().astype(int)
+        placed[:, 2:] -= placed[:, :2]
+        return list(map(Box._make, placed.tolist()))
+
+
+def edges_in_source(edges: npt.ArrayLike, transform: Transform | None) -> npt.NDArray[np.float64]:
+    """Rows of left, top, right and bottom, as those of upright boxes in the picture that the transform leads to."""
+    corners = np.asarray(edges, np.float64).reshape(-1, 4)[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 2)
+    placed = (transform.to_source(corners) if transform else corners).reshape(-1, 4, 2)
+    return np.hstack((placed.min(axis=1), placed.max(axis=1)))
