@@ -23,17 +23,20 @@ from tests.engine.building import graph, node
 from tests.gui.driving import LEFT, NO_KEY, Hand, answering, settle, wait_for
 from tests.gui.projects import counting, write
 
-# The real command, which tells when its window has been painted with the project on the canvas.
+# The real command, which tells when its window has been painted with the project, or with its results too.
 TELLING_COMMAND = """
 import os, sys
 from PySide6.QtCore import QTimer
 from glyphwire.cli import main
 from glyphwire.gui import app
 
+awaited = sys.argv.pop(1)
+
 def open_window(project, real=app.open_window):
     window = real(project)
     def look():
-        if window.windowHandle().isExposed() and (project is None or window.canvas.mirror.nodes):
+        is_shown = window.windowHandle().isExposed() and (project is None or window.canvas.mirror.nodes)
+        if is_shown and not (awaited == "results" and window.session.stale):
             window.repaint()
             os._exit(0)
     QTimer(window, interval=1, timeout=look).start()
@@ -94,13 +97,15 @@ def open_tray(studio, folder):
 
 
 def start(studio, folder):
+    example = ["studio", shipped("projects/count_parts/count_parts.gwproj")]
     for what, arguments in (
-        ("start page", []),
-        ("an example", ["studio", shipped("projects/count_parts/count_parts.gwproj")]),
+        ("start page", ["window"]),
+        ("an example", ["window", *example]),
+        ("an example", ["results", *example]),
     ):
         command = [sys.executable, "-c", TELLING_COMMAND, *arguments]
         times = [timed(lambda command=command: subprocess.run(command, check=True)) for _ in range(3)]
-        report(f"command to window, {what} (median of 3)", times, 2000)
+        report(f"command to {arguments[0]}, {what} (median of 3)", times, 2000)
 
 
 def slider(studio, folder):

@@ -121,6 +121,12 @@ class Hand:
         wire = next(item for look, item in self.canvas.mirror.wires.items() if str(look.target) == target)
         return self.view.mapFromScene(wire.path().pointAtPercent(0.5))
 
+    def status(self, node):
+        """What a node shows once the results are in and the canvas has caught up, which it does on timers."""
+        settle(self.session)
+        wait_for(lambda: self.canvas.is_up_to_date)
+        return self.canvas.mirror.nodes[node].status
+
     def _place(self, where):
         return self.at(where) if isinstance(where, str) else QPoint(*where) if isinstance(where, tuple) else where
 

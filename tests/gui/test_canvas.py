@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from glyphwire.gui.canvas.tooltips import describe
 from glyphwire.project.model import Address
 from tests.engine.building import node
-from tests.gui.driving import LEFT, NO_KEY, answering, choose_from_menu, press, settle, type_into, wait_for
+from tests.gui.driving import LEFT, NO_KEY, answering, choose_from_menu, press, type_into
 from tests.gui.projects import counting, opened, value
 
 RIGHT = Qt.MouseButton.RightButton
@@ -22,8 +22,8 @@ def hand(studio, tmp_path):
 
 def test_nodes_show_their_values_and_only_main_and_wired_ports(hand):
     nodes = hand.canvas.mirror.nodes
-    assert (nodes["count"].status.text, nodes["outputs"].status.arrivals[0]) == ("3", "3")
-    assert nodes["bright"].status.time.endswith("s")
+    assert (hand.status("count").text, hand.status("outputs").arrivals[0]) == ("3", "3")
+    assert hand.status("bright").time.endswith("s")
     assert "inRoiAlignment" not in [port.label for port in nodes["bright"].look.inputs]
     assert "224 pixels" in describe(hand.session, nodes["bright"].outputs[Address("bright", "outRegion")])
 
@@ -47,8 +47,7 @@ def test_a_cycle_is_refused(hand):
 def test_a_wire_is_pulled_off_and_undo_puts_it_back(hand):
     hand.drag("blobs.inRegion", EMPTY)
     assert "blobs.inRegion" not in hand.session.body.wires
-    # The canvas shows statuses on a timer, which may outlast the preview.
-    wait_for(lambda: "needs a wire" in hand.canvas.mirror.nodes["blobs"].status.error, seconds=20)
+    assert "needs a wire" in hand.status("blobs").error
     press(hand.studio, "Ctrl+Z")
     assert value(hand.session, "outputs.count") == 3
 
@@ -134,6 +133,24 @@ def test_a_comment_frame_carries_its_nodes_and_is_deleted_without_them(hand):
     assert not hand.session.body.layout.comments and "blobs" in hand.session.body.nodes
 
 
+def test_comment_frames_are_copied_with_the_nodes_or_alone(hand):
+    hand.click("blobs")
+    with answering("Parts"):
+        press(hand.studio, "C")
+    for keys in ("Ctrl+A", "Ctrl+D"):
+        press(hand.studio, keys)
+    layout = hand.session.body.layout
+    assert [frame.text for frame in layout.comments.values()] == ["Parts", "Parts"]
+    frames, nodes = hand.canvas.mirror.comments, hand.canvas.mirror.nodes
+    assert frames["comment_2"].sceneBoundingRect().contains(nodes["blobs_2"].sceneBoundingRect())
+    press(hand.studio, "Del")
+    assert list(hand.session.body.layout.comments) == ["comment"]
+    hand.canvas.fit()
+    hand.click(hand.view.mapFromScene(frames["comment"].pos() + QPointF(40, 10)))
+    press(hand.studio, "Ctrl+D")
+    assert len(hand.session.body.layout.comments) == 2 and len(hand.session.body.nodes) == 3
+
+
 def test_arrange_parts_nodes_that_overlap(hand):
     hand.drag("count", hand.at("bright") + QPoint(5, 5))
     press(hand.studio, "Ctrl+L")
@@ -202,6 +219,5 @@ def test_f1_opens_the_help_of_the_selected_filter(hand):
 def test_an_unknown_filter_keeps_its_place_and_its_wires(studio, tmp_path):
     hand = opened(studio, tmp_path, counting(odd=node("NoSuchFilter", inThing="@blobs.outBlobs")))
     hand.click("odd")
-    settle(hand.session)
-    assert "no filter called" in hand.canvas.mirror.nodes["odd"].status.error
+    assert "no filter called" in hand.status("odd").error
     assert Address("odd", "inThing") in [wire.target for wire in hand.canvas.mirror.wires]

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit, QToolButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolButton
 
 from glyphwire.gui.disk.user_code import UserCode
 from glyphwire.project.model import Place
@@ -63,6 +63,17 @@ def test_a_variant_is_made_called_from_the_explorer_and_tells_which_case_ran(stu
     with answering("Choose"):
         studio.menus.actions["New Variant"].trigger()
     assert session.place == Place("Choose", "true")
+    click(
+        next(
+            crumb
+            for crumb in hand.canvas.breadcrumbs.findChildren(QToolButton)
+            if crumb.text() == "Main" and crumb.isVisible()
+        )
+    )
+    assert session.place == Place()
+    session.go_to(Place("Choose"))
+    studio.raise_dock("project")
+    QApplication.processEvents()
     click(explorer.viewport(), explorer.visualItemRect(explorer.topLevelItem(0)).center())
     drop(hand.surface, explorer.mimeData([explorer.topLevelItem(1)]), hand.surface.rect().center())
     click(

@@ -1,12 +1,15 @@
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QToolButton
 
+import glyphwire
+from glyphwire.gui import editing
 from glyphwire.gui.properties.editors import first_value
 from glyphwire.gui.properties.node_page import NodePage
 from glyphwire.project import edits
-from glyphwire.project.model import new_project
+from glyphwire.project.model import Address, new_project
+from glyphwire_filters import load_image
 from glyphwire_filters.core.types import Scalar, element_type
 from glyphwire_filters.core.values import can_be_written, from_json
 from tests.engine.building import graph, node
@@ -124,3 +127,29 @@ def test_every_filter_has_a_page_that_fits_the_panel_and_changes_nothing(session
             if can_be_written(port.type) and isinstance(element_type(port.type), Scalar):
                 from_json(first_value(port), port.type)
     assert too_wide == []
+
+
+def test_outputs_are_reordered_and_that_is_an_edit(studio, tmp_path):
+    session = opened(studio, tmp_path).session
+    editing.toggle_output(session, Address("bright", "outRegion"))
+    studio.files.save()
+    click(
+        next(
+            each
+            for each in studio.properties.page.findChildren(QToolButton)
+            if each.accessibleName() == "Move region up"
+        )
+    )
+    assert session.modified and value(session, "outputs.count") == 3
+    studio.files.save()
+    assert list(glyphwire.load(session.path).run(image=load_image(session.sample))) == ["region", "count"]
+
+
+def test_a_font_that_a_model_file_overrides_is_not_shown(studio, tmp_path):
+    opened(studio, tmp_path, counting(read=node("RecognizeCharacters", inCharacterRegions="@blobs.outBlobs"))).click(
+        "read"
+    )
+    editors = studio.properties.page.editors
+    assert editors["inFont"].box.isVisible()
+    type_into(editors["inModelFile"].inner.line, "own.gwmodel")
+    assert not editors["inFont"].box.isVisible()

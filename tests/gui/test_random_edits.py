@@ -88,7 +88,7 @@ class Monkey:
     def duplicate(self):
         self._select()
         if len(self._session.body.nodes) < MOST_NODES:
-            self._canvas.paste(editing.copied(self._session))
+            self._canvas.paste(self._canvas.copied())
 
     def set_parameter(self):
         node = self._node()

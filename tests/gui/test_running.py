@@ -2,6 +2,8 @@
 
 import threading
 
+from PySide6.QtWidgets import QLabel
+
 from glyphwire.engine.pictures import Picture
 from glyphwire.project.model import Address, Place
 from tests.engine.building import graph, node
@@ -21,7 +23,7 @@ def spin(forever: bool = True) -> int:
 
 def test_only_run_writes_a_file(studio, tmp_path):
     hand = opened(studio, tmp_path, counting(save=node("SaveImage", inImage="@inputs.image", inFile="out.png")))
-    assert not (tmp_path / "out.png").exists() and "F5" in hand.canvas.mirror.nodes["save"].status.text
+    assert not (tmp_path / "out.png").exists() and "F5" in hand.status("save").text
     press(studio, "F5")
     settle(studio.session)
     assert (tmp_path / "out.png").exists() and hand.canvas.notice.text() == "The run ended."
@@ -32,9 +34,8 @@ def test_step_stops_before_each_node_with_the_results_so_far(studio, tmp_path):
     seen = []
     for _ in range(3):
         press(studio, "F10")
-        settle(session)
-        nodes = hand.canvas.mirror.nodes
-        seen.append(([name for name in nodes if nodes[name].status.running], sorted(session.results.seconds)))
+        running = [name for name in session.body.nodes if hand.status(name).running]
+        seen.append((running, sorted(session.results.seconds)))
     assert seen == [(["bright"], []), (["blobs"], ["bright"]), (["count"], ["blobs", "bright"])]
     press(studio, "F5")
     assert value(session, "outputs.count") == 3 and not session.runner.in_real_run
@@ -56,23 +57,41 @@ def test_a_filter_that_never_returns_looks_stale_and_gives_way_to_an_edit(studio
     (tmp_path / "spin.py").write_text(ENDLESS)
     with answering("Allow"):
         studio.files.open(write(tmp_path, graph(spin=node("Spin")), {"user_filters": ["spin.py"]}))
-    wait_for(lambda: studio.canvas.mirror.nodes["spin"].status.running, seconds=20)
-    assert studio.canvas.mirror.nodes["spin"].status.stale
+    nodes = studio.canvas.mirror.nodes
+    wait_for(lambda: "spin" in nodes and nodes["spin"].status.running, seconds=20)
+    assert nodes["spin"].status.stale
     studio.session.set_parameter(Address("spin", "inForever"), False)
     assert value(studio.session, "spin.outInteger") == 7
 
 
 def test_stop_does_not_wait_for_a_filter_that_cannot_be_interrupted(studio, tmp_path, monkeypatch):
-    session, release = opened(studio, tmp_path).session, threading.Event()
+    hand, session = opened(studio, tmp_path), studio.session
+    stuck, release = [], threading.Event()
+
+    def load(picture):
+        stuck.append(threading.current_thread())
+        release.wait()
+        raise MemoryError
+
     monkeypatch.setattr("glyphwire.gui.worker._LONGEST_STOP", 0.1)
     with monkeypatch.context() as patch:
-        patch.setattr(Picture, "load", lambda picture: release.wait())
+        patch.setattr(Picture, "load", load)
         session.show_next_sample()
+        wait_for(lambda: stuck)
         press(studio, "Shift+F5")
-        wait_for(lambda: not session.runner.busy, seconds=20)
+        wait_for(lambda: not session.runner.busy and session.lateness.is_late, seconds=20)
+    session.select(["count"])
+    shown = [label for label in studio.properties.page.findChildren(QLabel) if label.text() == "3"]
+    assert hand.status("count").stale and [label.isEnabled() for label in shown] == [False]
     session.show_next_sample()
     assert value(session, "outputs.count") == 1
+
+    press(studio, "F10")
+    settle(session)
     release.set()
+    stuck[0].join()
+    settle(session)
+    assert session.runner.paused, "the late failure of a job that was left behind must not end this run"
 
 
 def test_moving_a_node_runs_nothing(studio, tmp_path):

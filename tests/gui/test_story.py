@@ -53,8 +53,7 @@ def test_a_newcomer_reads_a_number_and_the_command_line_reads_the_same(studio, t
     pane = studio.findChild(PreviewPanel).main
     assert pane.drawing.toolbar.buttons["Rectangle"].isChecked()
     drag(pane.view, *(QPointF(*pane.view.viewport.to_screen(at).ravel()).toPoint() for at in ((130, 115), (350, 200))))
-    settle(session)
-    assert hand.canvas.mirror.nodes[parse].status.text == "40296"
+    assert hand.status(parse).text == "40296"
 
     hand.click(parse)
     click(studio.properties.page.buttons["outValue", "output"])
@@ -83,8 +82,7 @@ def test_every_example_opens_from_the_start_page_and_gives_its_recorded_results(
         click(cards.viewport(), cards.visualItemRect(cards.item(row)).center())
         assert session.path.is_relative_to(tmp_path)
         assert_gives_recorded_results(session)
-        assert studio.canvas.mirror.nodes.keys() >= session.body.nodes.keys()
-        assert not any(item.status.error for item in studio.canvas.mirror.nodes.values())
+        assert not any(Hand(studio).status(node).error for node in session.body.nodes)
         press(studio, "Ctrl+W")
         assert not studio.has_project
 

@@ -5,10 +5,10 @@ import pytest
 from glyphwire import ProjectError
 from glyphwire.project.arrange import USUAL_SIZE, arranged
 from glyphwire.project.clipboard import copy_nodes, paste_nodes
-from glyphwire.project.edits import connect, remove_nodes, rename_node
+from glyphwire.project.edits import connect, move_nodes, pin_port, remove_nodes, rename_node, set_comment
 from glyphwire.project.macrofilters import extract_step, remove_graph, rename_graph
-from glyphwire.project.model import Address, Place, Terminal
-from glyphwire.project.terminals import Side, remove_terminal, rename_terminal, set_terminal
+from glyphwire.project.model import Address, Comment, Place, Terminal
+from glyphwire.project.terminals import Side, move_terminal_up, remove_terminal, rename_terminal, set_terminal
 from tests.engine.building import graph, node, project
 
 MAIN = Place()
@@ -52,6 +52,27 @@ def test_pasted_nodes_are_wired_to_each_other_only():
     pasted, new_ids = paste_nodes(PROJECT, MAIN, copy_nodes(PROJECT, MAIN, ["first", "middle"]), (50, 60))
     assert new_ids == ["first_2", "middle_2"]
     assert pasted.body(MAIN).wires == {**PROJECT.body(MAIN).wires, "middle_2.inA": "first_2.y"}
+
+
+def test_a_pasted_comment_keeps_its_place_around_its_nodes():
+    framed = set_comment(move_nodes(PROJECT, MAIN, {"first": (30, 50)}), MAIN, "note", Comment("why", 10, 10, 99, 99))
+    layout = paste_nodes(framed, MAIN, copy_nodes(framed, MAIN, ["first"], ["note"]), (500, 0))[0].body(MAIN).layout
+    assert layout.comments == {"note": Comment("why", 10, 10, 99, 99), "note_2": Comment("why", 500, 0, 99, 99)}
+    assert layout.positions["first_2"] == (520, 40)
+
+
+def test_pins_follow_their_nodes():
+    pinned = pin_port(pin_port(PROJECT, MAIN, at("first.y")), MAIN, at("last.y"))
+    assert remove_nodes(rename_node(pinned, MAIN, "first", "start"), MAIN, ["last"]).body(MAIN).layout.pins == (
+        "start.y",
+    )
+
+
+def test_another_order_of_ports_is_another_project():
+    two = set_terminal(PROJECT, "Main", Side.OUTPUTS, "c", Terminal())
+    moved = move_terminal_up(two, "Main", Side.OUTPUTS, "c")
+    assert list(moved.graphs["Main"].outputs) == ["c", "b"] and moved != two
+    assert move_terminal_up(moved, "Main", Side.OUTPUTS, "b") == two == move_terminal_up(two, "Main", Side.OUTPUTS, "b")
 
 
 def test_calls_follow_a_renamed_macrofilter():

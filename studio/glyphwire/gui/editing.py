@@ -9,8 +9,6 @@ from glyphwire.engine.checked import CheckedNode
 from glyphwire.gui.ports import fitting_ports
 from glyphwire.gui.session import Session
 from glyphwire.project import edits, terminals
-from glyphwire.project.clipboard import copy_nodes, paste_nodes
-from glyphwire.project.edits import Position
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.macrofilters import extract_step
 from glyphwire.project.model import FORMULA, INPUTS, MAIN, OUTPUTS, Address, Formula, Project, Terminal
@@ -159,19 +157,6 @@ def toggle_bypass(session: Session) -> None:
 
 def rename(session: Session, old: str, new: str) -> None:
     session.attempt("Rename", lambda project: edits.rename_node(project, session.place, old, new), select=[new])
-
-
-def copied(session: Session) -> str:
-    return copy_nodes(session.project, session.place, selected_filters(session))
-
-
-def paste(session: Session, text: str, top_left: Position) -> None:
-    try:
-        project, nodes = paste_nodes(session.project, session.place, text, top_left)
-    except ProjectError:
-        session.message.emit("The clipboard holds no nodes.")
-    else:
-        session.apply(project, "Paste", select=nodes)
 
 
 def extract(session: Session, name: str) -> None:

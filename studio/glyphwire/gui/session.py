@@ -11,8 +11,10 @@ from glyphwire.engine.catalog import Catalog
 from glyphwire.engine.check import check_project
 from glyphwire.engine.checked import CheckedBody
 from glyphwire.engine.files import moved_to, relative_path
+from glyphwire.engine.pictures import pictures_of
 from glyphwire.engine.results import Results
 from glyphwire.gui.state.history import History, Step
+from glyphwire.gui.state.lateness import Lateness
 from glyphwire.gui.state.runner import Runner
 from glyphwire.gui.state.trail import Trail, trail_to
 from glyphwire.project import edits
@@ -20,6 +22,7 @@ from glyphwire.project.errors import ProjectError
 from glyphwire.project.model import Address, Body, Place, Project, Sample, new_project
 from glyphwire_filters.core.spec import NodeSpec
 from glyphwire_filters.core.types import PortType
+from glyphwire_filters.sources.frames import is_frame_source
 
 
 class Session(QObject):
@@ -28,7 +31,7 @@ class Session(QObject):
     file_changed = Signal()  # The project was saved, perhaps in another folder.
     place_changed = Signal()  # `trail`, which ends in `place`.
     selection_changed = Signal()  # `selection` or `port`.
-    sample_changed = Signal()
+    sample_changed = Signal()  # `sample` or `page`.
     results_changed = Signal()  # New results, or `stale` changed.
     edit_requested = Signal(Address)  # An input to edit on the picture.
     pin_requested = Signal(Address)  # A port to keep in a preview of its own.
@@ -42,8 +45,10 @@ class Session(QObject):
         self.selection: tuple[str, ...] = ()  # Nodes of `place`.
         self.port: Address | None = None  # A port of the selected node, if the user pointed at one.
         self.sample: Path | None = None  # The picture that previews run on.
+        self.page, self.page_count = 1, 1
         self.entry_results: Results | None = None  # Of the graph that the run started in.
         self.stale = True  # The results are of an earlier project or picture.
+        self.lateness = Lateness(self)
         self.allowed_files: set[Path] = set()  # The Python files that the user lets run.
         self.catalog = Catalog(self.folder)
         self.checked = check_project(self.project, self.catalog)
@@ -84,6 +89,11 @@ class Session(QObject):
     @property
     def title(self) -> str:
         return self.path.stem if self.path else "Untitled"
+
+    @property
+    def sample_name(self) -> str:
+        page = f", page {self.page:,} of {self.page_count:,}" * (self.page_count > 1)
+        return self.sample.name + page if self.sample else ""
 
     @property
     def modified(self) -> bool:
@@ -127,6 +137,7 @@ class Session(QObject):
         self.history, self.path, self.saved = History(project), path, project if is_saved else None
         self.trail, self.selection, self.port, self.entry_results = Trail(), (), None, None
         self.sample = self.folder / project.samples[0].file if project.samples else None
+        self.page, self.page_count = 1, _count_pages(self.sample)
         self.allowed_files = set()
         self._check(load_code=True)
         for signal in (self.opened, self.project_changed, self.place_changed, self.selection_changed):
@@ -228,13 +239,23 @@ class Session(QObject):
             self.go(trail_to(self.project, place))
         self.select([node] if node and node in self.checked_body.nodes else ())
 
-    def show_sample(self, picture: Path | None) -> None:
+    def show_sample(self, picture: Path | None, page: int = 1) -> None:
         if picture != self.sample:
-            self.sample = picture
+            self.page_count = _count_pages(picture)
+        if (wanted := (picture, min(page, self.page_count))) != (self.sample, self.page):
+            self.sample, self.page = wanted
             self.sample_changed.emit()
             self.runner.preview()
 
+    def turn_page(self, by: int) -> bool:
+        """False if the sample has no such page."""
+        if has_page := 1 <= self.page + by <= self.page_count:
+            self.show_sample(self.sample, self.page + by)
+        return has_page
+
     def show_next_sample(self) -> bool:
+        if self.turn_page(1):
+            return True
         pictures = [(self.folder / sample.file) for sample in self.project.samples]
         if self.sample not in pictures[:-1]:
             return False
@@ -245,6 +266,7 @@ class Session(QObject):
         if results is not self.entry_results or stale != self.stale:
             self.entry_results, self.stale = results, stale
             self.results_changed.emit()
+        self.lateness.follow(stale)
 
     def _check(self, load_code: bool) -> None:
         if load_code:
@@ -285,9 +307,13 @@ class Session(QObject):
             self.show_sample(next(iter(new), None))
 
 
+def _count_pages(sample: Path | None) -> int:
+    """A video counts as its first frame: to count its frames is to decode them."""
+    return 1 if sample is None or is_frame_source(str(sample)) else len(list(pictures_of(str(sample))))
+
+
 def _logic(project: Project) -> object:
     """All of a project that results depend on: not the layouts, nor the list of samples."""
     bodies = [(place, project.body(place).nodes, project.body(place).wires) for place in project.places()]
     graphs = [replace(graph, body=Body(), cases={}) for graph in project.graphs.values()]
-    port_orders = [list(graph.inputs) for graph in graphs]  # A Variant chooses by its first.
-    return bodies, graphs, port_orders, project.globals, project.user_filters
+    return bodies, graphs, project.globals, project.user_filters

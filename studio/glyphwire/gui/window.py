@@ -32,6 +32,7 @@ _LARGEST_FIRST_SIZE = QSize(1680, 1000)
 
 
 class StudioWindow(QMainWindow):
+    came_back = Signal()  # From another program, in which the user may have changed or moved a file.
     closing = Signal()  # For panels that have threads to stop.
 
     def __init__(self) -> None:
@@ -84,7 +85,7 @@ class StudioWindow(QMainWindow):
             self._show_title()
 
     def _add_own_panels(self) -> None:
-        self.add_dock("toolbox", "Toolbox", self.toolbox, "toolbox")
+        self.add_dock("toolbox", "Toolbox", self.toolbox, "left")
         self.add_dock("project", "Project", self.explorer, "left")
         self.add_dock("problems", "Problems", self.problems, "left")
         self.add_dock("times", "Times", self.times, "left")
@@ -101,6 +102,7 @@ class StudioWindow(QMainWindow):
         self.start_page.project_chosen.connect(self.files.open)
         self.start_page.example_chosen.connect(self.files.open_example)
         self.toolbox.chosen.connect(self.canvas.add_filter)
+        self.came_back.connect(self.problems.look_for_files_again)
         self.problems.counted.connect(self.status.show_problem_count)
         self.problems.led_to_node.connect(self.canvas.reveal_selection)
         self.times.led_to_node.connect(self.canvas.reveal_selection)
@@ -124,9 +126,8 @@ class StudioWindow(QMainWindow):
         self.setWindowTitle(f"{name}Glyphwire")
 
     def changeEvent(self, event: QEvent) -> None:
-        """Coming back from another program, the user may have changed or moved a file."""
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.has_project:
-            self.problems.look_for_files_again()
+            self.came_back.emit()
         super().changeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

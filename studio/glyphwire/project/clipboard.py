@@ -1,9 +1,9 @@
-"""Copy and paste. The clipboard's text is a small project: the nodes, and the macrofilters that they call."""
+"""Copy and paste. The clipboard's text is a small project: nodes, frames and the macrofilters called."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
-from glyphwire.project.edits import Position, move_nodes, rewired, with_body, without
+from glyphwire.project.edits import Position, move_nodes, rewired, set_comment, with_body, without
 from glyphwire.project.file import project_from_json, project_to_json
 from glyphwire.project.model import BOUNDARY_NODES, MAIN, Body, Graph, Layout, Place, Project
 from glyphwire.project.names import unused_name
@@ -18,8 +18,10 @@ def fragment_of(body: Body, node_ids: Collection[str]) -> Body:
     return Body(without(body.nodes, others), wires, layout)
 
 
-def copy_nodes(project: Project, place: Place, node_ids: Collection[str]) -> str:
-    fragment = fragment_of(project.body(place), node_ids)
+def copy_nodes(project: Project, place: Place, node_ids: Collection[str], comment_ids: Collection[str] = ()) -> str:
+    body = project.body(place)
+    fragment, comments = fragment_of(body, node_ids), {name: body.layout.comments[name] for name in comment_ids}
+    fragment = replace(fragment, layout=replace(fragment.layout, comments=comments))
     called = reachable((node.filter for node in fragment.nodes.values()), callees_by_graph(project))
     graphs = {name: graph for name, graph in project.graphs.items() if name in called}
     return project_to_json(Project({**graphs, MAIN: Graph(body=fragment)}))
@@ -44,7 +46,13 @@ def paste_nodes(project: Project, place: Place, text: str, top_left: Position) -
         replace(body.layout, shown={**body.layout.shown, **shown}),
     )
     positions = {new: fragment.layout.positions.get(old, (0.0, 0.0)) for old, new in new_ids.items()}
-    shift_x, shift_y = (top_left[axis] - min((at[axis] for at in positions.values()), default=0) for axis in (0, 1))
+    comments = copied.body(Place()).layout.comments
+    corners = [*positions.values(), *((comment.x, comment.y) for comment in comments.values())]
+    shift_x, shift_y = (round(top_left[axis] - min((at[axis] for at in corners), default=0)) for axis in (0, 1))
     project = replace(project, graphs={**project.graphs, **without(copied.graphs, project.graphs)})
+    project = with_body(project, place, body)
+    for name, comment in comments.items():
+        name = unused_name(name, project.body(place).layout.comments)
+        project = set_comment(project, place, name, replace(comment, x=comment.x + shift_x, y=comment.y + shift_y))
     positions = {node: (x + shift_x, y + shift_y) for node, (x, y) in positions.items()}
-    return move_nodes(with_body(project, place, body), place, positions), list(new_ids.values())
+    return move_nodes(project, place, positions), list(new_ids.values())

@@ -102,9 +102,9 @@ def remove_nodes(project: Project, place: Place, node_ids: Iterable[str]) -> Pro
     """Boundary nodes stay."""
     gone, body = set(node_ids).difference(BOUNDARY_NODES), project.body(place)
     body = rewired(body, lambda address, _: None if address.node in gone else address)
-    layout = replace(
-        body.layout, positions=without(body.layout.positions, gone), shown=without(body.layout.shown, gone)
-    )
+    positions, shown = without(body.layout.positions, gone), without(body.layout.shown, gone)
+    pins = tuple(pin for pin in body.layout.pins if Address.parse(pin).node not in gone)
+    layout = replace(body.layout, positions=positions, shown=shown, pins=pins)
     return with_body(project, place, replace(body, nodes=without(body.nodes, gone), layout=layout))
 
 
@@ -115,9 +115,14 @@ def rename_node(project: Project, place: Place, old: str, new: str) -> Project:
         raise ProjectError(f"the node {old!r} keeps its name")
     body = project.body(place)
     check_new_name(new, {*body.nodes, *BOUNDARY_NODES})
-    body = rewired(body, lambda address, _: address._replace(node=new) if address.node == old else address)
+
+    def follow(address: Address) -> Address:
+        return address._replace(node=new) if address.node == old else address
+
+    body = rewired(body, lambda address, _: follow(address))
     positions, shown = renamed(body.layout.positions, old, new), renamed(body.layout.shown, old, new)
-    layout = replace(body.layout, positions=positions, shown=shown)
+    pins = tuple(str(follow(Address.parse(pin))) for pin in body.layout.pins)
+    layout = replace(body.layout, positions=positions, shown=shown, pins=pins)
     return with_body(project, place, replace(body, nodes=renamed(body.nodes, old, new), layout=layout))
 
 
@@ -146,6 +151,11 @@ def show_port(project: Project, place: Place, address: Address, is_shown: bool =
     names = tuple(other for other in shown.get(address.node, ()) if other != name) + ((name,) if is_shown else ())
     shown = {**shown, address.node: names} if names else without(shown, {address.node})
     return _change_layout(project, place, shown=shown)
+
+
+def pin_port(project: Project, place: Place, address: Address, is_pinned: bool = True) -> Project:
+    pins = dict.fromkeys((*project.body(place).layout.pins, str(address)))
+    return _change_layout(project, place, pins=tuple(pins if is_pinned else without(pins, {str(address)})))
 
 
 def set_comment(project: Project, place: Place, comment_id: str, comment: Comment | None) -> Project:

@@ -90,6 +90,7 @@ class Layout:
     positions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     shown: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Node → ports and fields shown on request.
     comments: Mapping[str, Comment] = field(default_factory=dict)
+    pins: tuple[str, ...] = ()  # The addresses of the ports that have previews of their own.
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,12 @@ class Graph:
     catches_errors: bool = False  # A Task then has the output `error`, and its other outputs are Nil after one.
     body: Body = field(default_factory=Body)
     cases: Mapping[str, Body] = field(default_factory=dict)  # "true", "7", "some text", an enum's value or "Nil".
+
+    def __eq__(self, other: object) -> bool:
+        """The order of the ports counts, which to a mapping it does not."""
+        if not isinstance(other, Graph):
+            return NotImplemented
+        return vars(self) == vars(other) and [*self.inputs, *self.outputs] == [*other.inputs, *other.outputs]
 
 
 @dataclass(frozen=True)

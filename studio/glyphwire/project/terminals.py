@@ -48,6 +48,14 @@ def remove_terminal(project: Project, graph: str, side: Side, name: str) -> Proj
     return _replace_name(project, graph, side, name, None)
 
 
+def move_terminal_up(project: Project, graph: str, side: Side, name: str) -> Project:
+    present = terminals(project, graph, side)
+    names = list(present)
+    position = names.index(name)
+    names.insert(max(position - 1, 0), names.pop(position))
+    return _with_terminals(project, graph, side, {each: present[each] for each in names})
+
+
 def make_output(project: Project, place: Place, source: Address) -> tuple[Project, str]:
     """Make a port an output of its graph. Also gives the output's name."""
     name = _name_after(source, project, place, Side.OUTPUTS)

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from glyphwire.gui import editing
 from glyphwire.gui.preview.editors.grey_levels import GreyLevelEditor
+from glyphwire.gui.preview.histogram import Histogram
 from glyphwire.project.model import Address
 from glyphwire.project.terminals import Side
 from glyphwire_filters.core import Box, Circle, Point, Polyline, Rectangle, Segment
@@ -244,3 +245,11 @@ def test_after_any_jumble_of_clicks_keys_and_undos_the_editor_shows_what_the_pro
         stored = studio.session.body.nodes["node"].parameters.get(pen.pane.drawing.address.port)
         assert editor.kind.json(editor.items) == (stored or None)
     assert studio.session.modified
+
+
+@pytest.mark.parametrize(("kind", "port"), [("ThresholdToRegion", "inMinValue"), ("ThresholdImage", "inThreshold")])
+def test_the_histogram_shows_the_level_that_auto_chose(studio, tmp_path, kind, port):
+    open_project(studio, tmp_path, {"ink": kind}, {"ink.inImage": "inputs.image"})
+    Pen(studio, "ink")
+    histogram = studio.properties.page.findChild(Histogram)
+    assert 119 <= histogram.marks[port] <= 121 and histogram.idle[port].startswith("Auto: 1")  # Between 40 and 200.

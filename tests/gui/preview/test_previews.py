@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
+from glyphwire.gui import editing
 from glyphwire.gui.canvas.status import node_thumbnail
 from glyphwire.gui.preview.layers import HIGHLIGHT
+from glyphwire.gui.preview.table import ValueTable
 from glyphwire.project.file import read_project
 from glyphwire.project.model import Address
 from glyphwire_filters.core import Box, Mask, shipped
@@ -126,6 +130,29 @@ def test_a_pinned_preview_keeps_its_port_and_shares_the_zoom(studio, tmp_path):
     assert pen.view.viewport.scale == 2 * 1.25**2
     click(pinned.pin)
     assert pen.panel.panes == [pen.pane]
+
+
+def test_a_pin_follows_its_node_and_is_saved(studio, tmp_path):
+    path = open_project(studio, tmp_path, BLOBS, BLOB_WIRES)
+    pen = Pen(studio, "blobs")
+    click(pen.pane.pin)
+    editing.rename(studio.session, "blobs", "parts")
+    studio.files.save()
+    studio.close_project()
+    assert pen.panel.panes == [pen.pane]
+    studio.files.open(path)
+    settle(studio.session)
+    assert [(pane.title.text(), pane.summary.text()) for pane in pen.panel.panes[1:]] == [
+        ("parts.outBlobs", "3 regions")
+    ]
+
+
+def test_a_copied_table_keeps_numbers_and_disarms_formulas(qtbot):
+    qtbot.addWidget(table := ValueTable())
+    table.show_value({"a": -2.5, "b": "=1+1", "c": "x\ty"})
+    table.selectAll()
+    QTest.keySequence(table, QKeySequence.StandardKey.Copy)
+    assert QApplication.clipboard().text() == "value\n-2.5\n'=1+1\nx y"
 
 
 def test_window_and_level_spread_a_16_bit_picture(studio, tmp_path):

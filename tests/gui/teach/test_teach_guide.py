@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -65,7 +67,13 @@ def test_from_a_folder_to_an_open_project(studio, guide, folder):
     assert studio.session.body.nodes["deep"].parameters["inRoi"]["centre"] == pytest.approx({"x": 60, "y": 60}, abs=1)
 
 
-def test_teaching_asks_before_it_replaces_and_can_be_stopped(guide, folder):
+def test_teaching_asks_before_it_replaces_and_can_be_stopped(studio, guide, folder, monkeypatch):
+    def endless(*_, progress, **__):
+        while True:
+            progress("Teaching", 0.5)
+            time.sleep(0.01)
+
+    monkeypatch.setattr("glyphwire.gui.teach.teach_page.teach", endless)
     (folder / "labels.csv").write_text("file,text\n" + "".join(f"{at}.png,{text}\n" for at, text in enumerate(TEXTS)))
     (folder / "reader.gwproj").write_text("mine")
     guide.take(folder / "labels.csv")
@@ -76,9 +84,11 @@ def test_teaching_asks_before_it_replaces_and_can_be_stopped(guide, folder):
     assert not job.busy
     with answering("Replace"):
         click(job.start_button)
+    with answering("Go on"):
+        assert not studio.close()
     click(job.stop_button)
     wait_for(lambda: not job.busy)
-    assert (job.status.text(), (folder / "reader.gwproj").read_text()) == ("Stopped.", "mine")
+    assert job.status.text() == "Stopped."
 
 
 def test_a_source_that_cannot_be_used_says_why(guide, tmp_path):

@@ -4,14 +4,16 @@ import subprocess
 import sys
 import threading
 
+import cv2
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialogButtonBox
 
 from glyphwire.engine.pictures import Picture
-from glyphwire.gui.workbench.filmstrip.expectations import ExpectedDialog
+from glyphwire.gui.workbench.filmstrip.expectations import ExpectedDialog, set_expected
 from glyphwire.gui.workbench.filmstrip.panel import Filmstrip
 from glyphwire.project.model import Address
+from glyphwire_filters import save_image
 from tests.gui.driving import answering, choose_from_menu, click, press, settle, type_into, wait_for
 from tests.gui.preview.pen import open_project, squares
 
@@ -152,3 +154,65 @@ def test_a_project_with_a_problem_says_why_it_cannot_run(studio, film, tmp_path)
     open_project(studio, tmp_path, {**NODES, "loose": "RegionArea"}, WIRES, PICTURES)
     click(film.run)
     assert film.summary.text().startswith("Cannot run") and "loose" in film.summary.text()
+
+
+def test_a_number_that_is_typed_but_not_entered_counts_for_run_all(studio, film, tmp_path):
+    open_project(studio, tmp_path, NODES, WIRES, PICTURES)
+    studio.session.select(["bright"])
+    type_into(studio.properties.page.editors["inMinValue"].inner.box, "150", enter=False)
+    click(film.run)
+    assert column(film, "count") == ["3", "2", "1"]
+
+
+def test_every_page_of_a_sample_can_be_previewed_and_a_click_shows_the_one_that_failed(studio, film, tmp_path):
+    open_project(studio, tmp_path, NODES, WIRES, PICTURES[:1])
+    session, count = studio.session, Address("size", "outSize")
+    cv2.imwritemulti(str(tmp_path / "pages.tif"), [PICTURES[0], PICTURES[2], PICTURES[0]])
+    session.add_samples([tmp_path / "pages.tif"])
+    seen = []
+    for _ in range(4):
+        settle(session)
+        seen.append((session.sample_name, film.page.isVisible(), session.value(count)))
+        press(studio, "PgDown")
+    assert seen == [
+        *((f"pages.tif, page {n} of 3", True, parts) for n, parts in ((1, 3), (2, 1), (3, 3))),
+        ("0.png", False, 3),
+    ]
+    set_expected(session, {"pages.tif": {"count": 3}}, "Expect")
+    assert column(film, "Status") == ["not run", "failed"]
+    click_sample(film, 0)
+    click_sample(film, 1)
+    assert session.page == film.page.value() == 2
+    type_into(film.page, "3")
+    assert session.page == 3
+
+
+def test_dates_are_shown_and_searched_as_dates(studio, film, tmp_path):
+    nodes = {**NODES, "date": ("ParseDate", {"inString": "14.03.2031"})}
+    open_project(studio, tmp_path, nodes, {**WIRES, "outputs.day": "date.outDate"}, PICTURES[:1])
+    click(film.run)
+    type_into(film.search, "2031-03")
+    assert column(film, "day") == ["2031-03-14"]
+
+
+def test_verdicts_follow_files_that_another_program_changes(studio, film, tmp_path):
+    save_image(PICTURES[0], tmp_path / "golden.png")
+    nodes = {
+        **NODES,
+        "golden": ("LoadReferenceImage", {"inFile": "golden.png"}),
+        "seen": ("ThresholdToRegion", {"inMinValue": 100}),
+        "area": "RegionArea",
+    }
+    wires = {
+        **WIRES,
+        "seen.inImage": "golden.outImage",
+        "area.inRegion": "seen.outRegion",
+        "outputs.area": "area.outArea",
+    }
+    open_project(studio, tmp_path, nodes, wires, PICTURES[:2], [{"area": 1400}, {"count": 3}])
+    assert column(film, "Status") == ["ok", "ok"]
+    save_image(PICTURES[2], tmp_path / "1.png")
+    studio.came_back.emit()
+    assert column(film, "Status") == ["ok", "failed, broken"]
+    save_image(PICTURES[2], tmp_path / "golden.png")
+    wait_for(lambda: column(film, "area") == ["400", "400"], seconds=20)

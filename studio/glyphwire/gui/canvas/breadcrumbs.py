@@ -1,14 +1,14 @@
 """The bar over the canvas: the way back out of a macrofilter, and which case, element or iteration is shown."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QWidget
 
 from glyphwire.gui.categories import GRAPH_ICONS
 from glyphwire.gui.session import Session
-from glyphwire.gui.theme import icon
-from glyphwire.gui.widgets import ShortenedLabel, empty, label, menu_text
+from glyphwire.gui.state.trail import Trail
+from glyphwire.gui.widgets import ShortenedLabel, empty, label, menu_text, tool_button
 from glyphwire.project.model import MAIN, GraphKind
 
 _MOST_ITERATIONS = 1_000_000
@@ -60,19 +60,20 @@ class Breadcrumbs(QWidget):
     def _show_crumbs(self) -> None:
         session = self._session
         empty(self._crumbs)
+        if session.trail.entry != MAIN:  # No call leads here, but there is a way back.
+            self._add_crumb(MAIN, "home", partial(session.go, Trail()))
+            self._crumbs.addWidget(label("|", "muted"))
         for depth, place in enumerate(session.trail.places):
             if depth:
                 self._crumbs.addWidget(label("›", "muted"))
-            crumb = QToolButton(
-                text=menu_text(place.graph), toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+            self._add_crumb(
+                place.graph, GRAPH_ICONS[session.project.graphs[place.graph].kind], partial(self.back_to, depth)
             )
-            crumb.setIcon(icon(GRAPH_ICONS[session.project.graphs[place.graph].kind], "muted"))
-            crumb.setIconSize(QSize(14, 14))
-            crumb.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            crumb.clicked.connect(partial(self.back_to, depth))
-            self._crumbs.addWidget(crumb)
 
-    def back_to(self, depth: int, *_: object) -> None:
+    def _add_crumb(self, graph: str, icon_name: str, go: Callable[[], None]) -> None:
+        self._crumbs.addWidget(tool_button(icon_name, f"Go to {graph}", go, text=menu_text(graph)))
+
+    def back_to(self, depth: int) -> None:
         """The call that was entered is selected again."""
         trail = self._session.trail
         self._session.go(trail.back_to(depth))

@@ -26,18 +26,18 @@ from glyphwire.gui.toolbox.popup import SearchPopup
 from glyphwire.gui.toolbox.search import rarity
 from glyphwire.gui.widgets import column
 from glyphwire.project import edits
+from glyphwire.project.clipboard import copy_nodes, paste_nodes
+from glyphwire.project.errors import ProjectError
 from glyphwire.project.model import Address, Comment, Place, Project
 from glyphwire.project.names import unused_name
 from glyphwire_filters.core.spec import NodeSpec
 
-_NOTICEABLE_MS = 150
+_STATUSES_MS = 150
 _READABLE_ZOOM = 0.6
 
 
 class Canvas(QWidget):
-    menu_requested = Signal(
-        OPTIONAL, QPoint
-    )  # The Address of the port under the pointer, or None; where on the screen.
+    menu_requested = Signal(OPTIONAL, QPoint)  # The port under the pointer, or None; where on the screen.
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -56,10 +56,7 @@ class Canvas(QWidget):
         self._outlooks: dict[Place, tuple[QPointF, float]] = {}
         # Items are replaced from the event loop, never inside the mouse event that one of them is handling.
         self._soon = QTimer(self, singleShot=True, interval=0, timeout=self.update_now)
-        self._statuses_soon = QTimer(
-            self, singleShot=True, interval=_NOTICEABLE_MS, timeout=self.mirror.update_statuses
-        )
-        self._late = QTimer(self, interval=_NOTICEABLE_MS, timeout=self._show_lateness)
+        self._statuses_soon = QTimer(self, singleShot=True, interval=_STATUSES_MS, timeout=self._show_statuses)
         self._listen_to_session()
         self._listen_to_view()
 
@@ -70,6 +67,7 @@ class Canvas(QWidget):
         session.place_changed.connect(self._soon.start)
         session.selection_changed.connect(self.mirror.update_selection)
         session.results_changed.connect(self._show_results)
+        session.lateness.changed.connect(self._show_statuses)
         session.runner.state_changed.connect(self._show_pause)
         session.message.connect(self.notice.say)
         theme.changed.connect(self._repaint)
@@ -88,6 +86,10 @@ class Canvas(QWidget):
         view.menu_requested.connect(self._request_menu)
 
     # Showing.
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return not (self._soon.isActive() or self._statuses_soon.isActive())
 
     def update_now(self) -> None:
         self._soon.stop()
@@ -112,16 +114,18 @@ class Canvas(QWidget):
         self.mirror.guessed_positions.clear()
 
     def _show_results(self) -> None:
-        if not self._session.stale:
-            self._late.stop()
-            self.mirror.is_late = False
-            if QApplication.mouseButtons():  # A slider is being dragged: the preview comes first.
-                if not self._statuses_soon.isActive():
-                    self._statuses_soon.start()
-            elif not self._soon.isActive():
-                self.mirror.update_statuses()
-        elif not self._late.isActive():
-            self._late.start()
+        if self._session.stale or QApplication.mouseButtons():  # While a slider is dragged, the preview comes first.
+            if not self._statuses_soon.isActive():
+                self._statuses_soon.start()
+        elif not self._soon.isActive():
+            self._show_statuses()
+
+    def _show_statuses(self) -> None:
+        """Again and again while results are awaited, to follow the node that is running."""
+        self._statuses_soon.stop()
+        self.mirror.update_statuses()
+        if self._session.stale and self._session.runner.busy:
+            self._statuses_soon.start()
 
     def _show_pause(self) -> None:
         runner = self._session.runner
@@ -131,12 +135,6 @@ class Canvas(QWidget):
         place, node = runner.active_node or (None, "")
         if runner.paused and place == self._place and node in self.mirror.nodes:
             self.view.reveal(self.mirror.nodes[node].sceneBoundingRect())
-
-    def _show_lateness(self) -> None:
-        self.mirror.is_late = True
-        self.mirror.update_statuses()
-        if not self._session.runner.busy:
-            self._late.stop()
 
     def _repaint(self) -> None:
         for item in self.view.scene().items():
@@ -169,17 +167,35 @@ class Canvas(QWidget):
         self.placing.append(spec, self.view.centre)
         self.reveal_selection()
 
+    def selected_comments(self) -> list[str]:
+        comments = self._session.body.layout.comments
+        return [name for name, item in self.mirror.comments.items() if item.isSelected() and name in comments]
+
     def delete_selection(self) -> None:
         wires = [wire.target for wire, item in self.mirror.wires.items() if item.isSelected()]
-        comments = [name for name, item in self.mirror.comments.items() if item.isSelected()]
-        editing.remove(self._session, editing.selected_filters(self._session), wires, comments)
+        editing.remove(self._session, editing.selected_filters(self._session), wires, self.selected_comments())
 
     def select_all(self) -> None:
+        self.mirror.select_comments(self.mirror.comments)
         self._session.select(list(self.mirror.nodes))
 
+    def copied(self) -> str:
+        self.update_now()
+        session = self._session
+        return copy_nodes(
+            self.placing.as_shown(), session.place, editing.selected_filters(session), self.selected_comments()
+        )
+
     def paste(self, text: str) -> None:
-        editing.paste(self._session, text, self.placing.free_spot(self.pointer()))
-        self.reveal_selection()
+        session, earlier = self._session, self._session.body.layout.comments
+        try:
+            project, nodes = paste_nodes(session.project, session.place, text, self.placing.free_spot(self.pointer()))
+        except ProjectError:
+            session.message.emit("The clipboard holds no nodes.")
+        else:
+            session.apply(project, "Paste", select=nodes)
+            self.reveal_selection()
+            self.mirror.select_comments(self.mirror.comments.keys() - earlier.keys())
 
     def add_comment(self) -> None:
         """Around the selected nodes, if there are any."""

@@ -29,7 +29,6 @@ class Mirror:
         self.wires: dict[WireLook, WireItem] = {}
         self.comments: dict[str, CommentItem] = {}
         self._routed: object = None
-        self.is_late = False  # The results have been stale for a noticeable time.
         self.guessed_positions: dict[Place, dict[str, Position]] = {}  # Of nodes that the project gives none.
 
     def update(self) -> None:
@@ -60,7 +59,7 @@ class Mirror:
         self._reroute()
         self._update_comments()
         self.update_selection()
-        if has_new_nodes or self.is_late or not session.stale:  # Else results are on their way.
+        if has_new_nodes or session.lateness.is_late or not session.stale:  # Else results are on their way.
             self.update_statuses()
 
     def update_selection(self) -> None:
@@ -68,9 +67,13 @@ class Mirror:
         for node, item in self.nodes.items():
             item.setSelected(node in selected)
 
+    def select_comments(self, names: Collection[str]) -> None:
+        for name, item in self.comments.items():
+            item.setSelected(name in names)
+
     def update_statuses(self) -> None:
         for item in self.nodes.values():
-            item.show_status(node_status(self._session, item.look, self.is_late))
+            item.show_status(node_status(self._session, item.look))
 
     def extent(self) -> QRectF:
         return extent_of([*self.nodes.values(), *self.comments.values()])

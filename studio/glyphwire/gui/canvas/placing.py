@@ -68,7 +68,7 @@ class Placing:
 
     def keep_dragged(self, dropped: str | None, on_wire: Address | None) -> None:
         """Write into the project what the user has just dragged."""
-        project = self._as_shown()
+        project = self.as_shown()
         for name, item in self._mirror.comments.items():
             project = edits.set_comment(project, self._session.place, name, item.comment)
         self._session.apply(self._inserted(project, dropped, on_wire) if dropped else project, "Move")
@@ -87,14 +87,14 @@ class Placing:
                 project = edits.set_comment(project, session.place, name, framing(area, frame.text))
         session.apply(project, "Arrange")
 
-    def _as_shown(self) -> Project:
+    def as_shown(self) -> Project:
         """The project with each node where the canvas has it, guessed positions included."""
         positions = {node: (item.x(), item.y()) for node, item in self._mirror.nodes.items()}
         return edits.move_nodes(self._session.project, self._session.place, positions)
 
     def _with_node(self, spec: NodeSpec, position: Position) -> tuple[Project, str]:
         node = Node(FORMULA, formula=Formula(outputs={"result": ""})) if spec.name == FORMULA else edits.new_node(spec)
-        return edits.add_node(self._as_shown(), self._session.place, node, position)
+        return edits.add_node(self.as_shown(), self._session.place, node, position)
 
     def _with_picture(self, project: Project, picture: Address, target: Address, spec: NodeSpec) -> Project:
         """A node that follows masks or regions needs their picture too."""

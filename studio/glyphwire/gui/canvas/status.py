@@ -10,9 +10,8 @@ from glyphwire.gui.session import Session
 from glyphwire.project.model import OUTPUTS, Address
 
 
-def node_status(session: Session, look: NodeLook, is_late: bool) -> NodeStatus:
-    """`is_late` once newer results have been awaited long enough for the eye to notice."""
-    results, problems = session.results, node_problems(session, look.node)
+def node_status(session: Session, look: NodeLook) -> NodeStatus:
+    results, problems, is_late = session.results, node_problems(session, look.node), session.lateness.is_late
 
     def text_at(address: Address | None) -> str:
         return value_text(results.value(address)) if results and address and results.has(address) else ""

@@ -80,6 +80,7 @@ class TemplateEditor(NodeDialog):
         for signal in (session.project_changed, session.place_changed, session.results_changed):
             signal.connect(self._refresh)
         session.opened.connect(self.close)
+        self.dim_while_late(self.sample, self.verdict)
         self._refresh()
         self._start_drawing()
 

@@ -29,7 +29,7 @@ class Histogram(QWidget):
         super().__init__()
         self.low, self.high = 0.0, 255.0
         self.marks: dict[str, float] = {}
-        self.idle: frozenset[str] = frozenset()  # Marks that are on Auto.
+        self.idle: Mapping[str, str] = {}  # The marks that are on Auto, and what each says.
         self.band: tuple[float, float] | None = None  # The levels to show as taken.
         self._counts = np.zeros(_BINS)
         self._is_whole = True
@@ -89,7 +89,7 @@ class Histogram(QWidget):
 
     def _paint_marks(self, painter: QPainter, area: QRectF) -> None:
         marks = sorted(self.marks.items(), key=lambda mark: mark[1])
-        labels = ["Auto" if name in self.idle else number_text(level) for name, level in marks]
+        labels = [self.idle.get(name) or number_text(level) for name, level in marks]
         widths = [self.fontMetrics().horizontalAdvance(label) + 8 for label in labels]
         free = 0.0
         for index, (name, level) in enumerate(marks):

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QStackedWidget, QWidget
 
 from glyphwire.engine.results import Results
@@ -19,16 +18,11 @@ from glyphwire.gui.widgets import Placeholder, StatusLine, bar, column, menu_but
 from glyphwire.project.model import OUTPUTS, Address
 from glyphwire_filters.core.reading import Reading
 
-_STALE_AFTER_MS = 250  # Results that are replaced sooner are not dimmed, or a dragged slider would flicker.
-
 
 class PreviewPane(QWidget):
-    pin_requested = Signal()
-    close_requested = Signal()
-
     def __init__(self, session: Session, pinned: Address | None = None) -> None:
         super().__init__()
-        self._session, self._place = session, session.place
+        self._session = session
         self.pinned = self.address = pinned
         self.stacked: list[Address] = []
         self._edited: Address | None = None
@@ -47,8 +41,7 @@ class PreviewPane(QWidget):
         column(self, self._header(), self.drawing, self._pages, self._banner, spacing=0).setStretchFactor(
             self._pages, 1
         )
-        self._dimming = QTimer(self, singleShot=True, interval=_STALE_AFTER_MS)
-        self._dimming.timeout.connect(self._show_staleness)
+        session.lateness.changed.connect(self._show_lateness)
         session.results_changed.connect(self._take_results)
         session.project_changed.connect(self._follow_edit)
         session.selection_changed.connect(self.refresh)
@@ -76,9 +69,9 @@ class PreviewPane(QWidget):
         self.link.setChecked(True)
         self.link.setVisible(bool(self.pinned))
         if self.pinned:
-            self.pin = tool_button("close", "Close this preview", self.close_requested.emit)
+            self.pin = tool_button("close", "Close this preview")
         else:
-            self.pin = tool_button("pin", "Pin: keep this port in a preview of its own", self.pin_requested.emit)
+            self.pin = tool_button("pin", "Pin: keep this port in a preview of its own")
         self.title.setContentsMargins(2, 0, 4, 0)
         self.summary.setContentsMargins(4, 0, 4, 0)
         buttons = (self.on_original, self.details, *self._picture_buttons, self.link, self.pin)
@@ -91,6 +84,12 @@ class PreviewPane(QWidget):
         self.refresh()
         self.drawing.start_drawing()
 
+    def look_like(self, other: "PreviewPane") -> None:
+        self.stacked = list(other.stacked)
+        self.on_original.setChecked(other.on_original.isChecked())
+        self.view.set_levels(other.view.levels)
+        self.refresh()
+
     def _choose_port(self, port: str) -> None:
         if self.address:
             self._session.select([self.address.node], Address.parse(f"{self.address.node}.{port}"))
@@ -102,15 +101,12 @@ class PreviewPane(QWidget):
     def _take_results(self) -> None:
         if self._session.results is not self._shown_from or self._shown_from is None:
             self.refresh()
-        if not self._session.stale:
-            self._dimming.stop()
-            self._show_staleness()
-        elif not self._dimming.isActive():
-            self._dimming.start()
 
-    def _show_staleness(self) -> None:
-        self.view.set_stale(self._session.stale)
-        self.stage.details.setEnabled(not self._session.stale)
+    def _show_lateness(self) -> None:
+        is_late = self._session.lateness.is_late
+        self.view.set_stale(is_late)
+        for part in (self.stage.details, self.summary, self.remark):
+            part.setEnabled(not is_late)
 
     def _follow_edit(self) -> None:
         if self._wanted_address() != self.address or self._wanted_input() != self._edited:
@@ -149,6 +145,7 @@ class PreviewPane(QWidget):
         self.stage.show_scene(scene, str(port_type or ""), keeps_selection=self.address == earlier)
         self._show_editor()
         self._show_header(scene)
+        self._show_lateness()
         remark = scene.remark or Remark("Nothing to show", "Add sample pictures in the filmstrip, or select a node.")
         self.notice.say(*remark)
         self._pages.setCurrentWidget(self.notice if self.stage.is_empty else self.stage)
@@ -157,8 +154,6 @@ class PreviewPane(QWidget):
 
     def _scene(self) -> Scene:
         session, results, address = self._session, self._session.results, self.address
-        if self.pinned and session.place != self._place:
-            return Scene(remark=Remark(f"In {self._place}", f"Open {self._place} to see this port again."))
         if address is None:
             return Scene(remark=Remark("Gone", f"{self.pinned} was deleted or renamed."))
         if results is None and not session.stale:

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QSplitter
 from glyphwire.gui.preview.editors.grey_levels import grey_level_editor
 from glyphwire.gui.preview.pane import PreviewPane
 from glyphwire.gui.session import Session
+from glyphwire.project import edits
 from glyphwire.project.model import Address
 
 if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
 
+_MOST_PINS = 12
 _NARROWEST_PANE = 260
 _NARROWEST_WITH_DETAILS = 520
 
@@ -23,54 +25,61 @@ class PreviewPanel(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._session = session
         self._is_linking = False
-        self.panes: list[PreviewPane] = []
-        self.main = self._add(PreviewPane(session))
-        self.main.pin_requested.connect(self._pin_shown)
+        self.main = self._new_pane(None)
+        self.panes = [self.main]
         session.pin_requested.connect(self.pin)
         session.edit_requested.connect(self.edit)
         session.opened.connect(self._start_afresh)
+        for signal in (session.project_changed, session.place_changed):
+            signal.connect(self._show_pins)
 
     def edit(self, address: Address) -> None:
         self._session.select([address.node])
         self.main.draw(address)
 
-    def pin(self, address: Address) -> PreviewPane | None:
+    def pin(self, address: Address) -> None:
         if len(self.panes) > 1 and self.width() < _NARROWEST_PANE * (len(self.panes) + 1):
             self._session.message.emit("There is no room for another preview: close one, or widen the previews.")
-            return None
-        pane = self._add(PreviewPane(self._session, address))
-        pane.close_requested.connect(partial(self._close, pane))
-        self._share_view(self.main)
-        if self.width() < _NARROWEST_WITH_DETAILS * len(self.panes):
-            for each in self.panes:
-                each.details.setChecked(False)
-        return pane
+        else:
+            self._set_pinned(address, True)
 
     def _pin_shown(self) -> None:
-        if self.main.address and (pane := self.pin(self.main.address)):
-            pane.stacked = list(self.main.stacked)
-            pane.on_original.setChecked(self.main.on_original.isChecked())
-            pane.view.set_levels(self.main.view.levels)
-            pane.refresh()
+        if self.main.address:
+            self.pin(self.main.address)
+            for pane in self.panes:
+                if pane.pinned == self.main.address:
+                    pane.look_like(self.main)
 
-    def _add(self, pane: PreviewPane) -> PreviewPane:
-        self.panes.append(pane)
+    def _set_pinned(self, address: Address, is_pinned: bool) -> None:
+        session = self._session
+        project = edits.pin_port(session.project, session.place, address, is_pinned)
+        session.apply(project, "Pin Preview" if is_pinned else "Close Preview")
+
+    def _show_pins(self) -> None:
+        """Each body has its own."""
+        pins = list(map(Address.parse, self._session.body.layout.pins[:_MOST_PINS]))
+        if pins == [pane.pinned for pane in self.panes[1:]]:
+            return
+        kept = {pane.pinned: pane for pane in self.panes[1:]}
+        self.panes = [self.main, *(kept.pop(pin) if pin in kept else self._new_pane(pin) for pin in pins)]
+        for pane in kept.values():
+            pane.hide()
+            pane.deleteLater()
+        for position, pane in enumerate(self.panes):
+            self.insertWidget(position, pane)
+            pane.details.setChecked(not pins or self.width() >= _NARROWEST_WITH_DETAILS * len(self.panes))
+        self.setSizes([10_000] * self.count())
+        self._share_view(self.main)
+
+    def _new_pane(self, pinned: Address | None) -> PreviewPane:
+        pane = PreviewPane(self._session, pinned)
         self.addWidget(pane)
-        pane.view.moved.connect(partial(self._share_view, pane))
         pane.refresh()
-        self.setSizes([10_000] * len(self.panes))
+        pane.view.moved.connect(partial(self._share_view, pane))
+        pane.pin.clicked.connect(lambda: self._set_pinned(pinned, False) if pinned else self._pin_shown())
         return pane
 
-    def _close(self, pane: PreviewPane) -> None:
-        self.panes.remove(pane)
-        pane.hide()
-        pane.deleteLater()
-        if self.panes == [self.main]:
-            self.main.details.setChecked(True)
-
     def _start_afresh(self) -> None:
-        for pane in self.panes[1:]:
-            self._close(pane)
         self.main.stacked = []
         self.main.view.set_levels(None)
 

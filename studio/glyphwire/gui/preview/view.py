@@ -130,6 +130,9 @@ class PictureView(QWidget):
                 self._draw_note(painter, self.readout, self.height() - 4)
             if self._is_stale:
                 self._draw_note(painter, "Out of date", self.fontMetrics().height() + 8)
+            elif self.levels and self.picture:
+                black, white = map(number_text, self.levels)
+                self._draw_note(painter, f"Shown from {black} to {white}", self.fontMetrics().height() + 8)
 
     @property
     def readout(self) -> str:

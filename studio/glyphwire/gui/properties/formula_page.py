@@ -114,6 +114,7 @@ class FormulaPage(NodePage):
             result = f"{session.port_type(address)}: {value_text(session.value(address))}" if has_value else ""
             verdict.setText(f"At character {error.position + 1}: {error.cause}" if error else result)
             set_role(verdict, "error" if error else "muted")
+            verdict.setEnabled(bool(error) or not session.lateness.is_late)
             output.setChecked(bool(editing.outputs_fed_by(session, address)))
 
         self.refreshers.append(refresh)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QToolButton
 
 from glyphwire.engine.batch import VERDICT_OUTPUT
 from glyphwire.gui.macro_commands import KIND_HELP, ask_for_case, rename_graph
@@ -20,7 +20,14 @@ from glyphwire.project import macrofilters
 from glyphwire.project.edits import with_graph
 from glyphwire.project.model import MAIN, Graph, GraphKind, Place, Terminal
 from glyphwire.project.names import unused_name
-from glyphwire.project.terminals import Side, remove_terminal, rename_terminal, set_terminal, terminals
+from glyphwire.project.terminals import (
+    Side,
+    move_terminal_up,
+    remove_terminal,
+    rename_terminal,
+    set_terminal,
+    terminals,
+)
 from glyphwire_filters.core.spec import Port
 from glyphwire_filters.core.types import Conditional, conditional
 from glyphwire_filters.core.values import can_be_written
@@ -123,7 +130,8 @@ class GraphPage(Page):
         field.setFixedWidth(NAME_WIDTH)
         types = TypeBox(session, terminal.type, partial(self._set_type, side, name), may_follow=side == Side.OUTPUTS)
         remove = partial(session.attempt, f"Remove {name}", lambda project: remove_terminal(project, graph, side, name))
-        self.add(row(field, types, icon_button("remove", f"Remove {name}", remove), stretch=types))
+        buttons = [*self._up_buttons(side, name), icon_button("remove", f"Remove {name}", remove)]
+        self.add(row(field, types, *buttons, stretch=types, spacing=2))
         if (port := self._value_port(side, name, terminal.type)) is None:
             return
         editor = make_editor(port, Context(session, partial(self._set_value, side, name)))
@@ -135,6 +143,16 @@ class GraphPage(Page):
             {Side.REGISTERS: "at first", Side.GLOBALS: "value"}.get(side, "default"), editor.head, editor.body
         )
         self.add(form)
+
+    def _up_buttons(self, side: Side, name: str) -> list[QToolButton]:
+        """One, where the order matters."""
+        names = list(self._terminals(side))
+        if side not in (Side.INPUTS, Side.OUTPUTS) or len(names) < 2:
+            return []
+        move = partial(move_terminal_up, graph=self._name, side=side, name=name)
+        button = icon_button("up", f"Move {name} up", partial(self.session.attempt, f"Move {name}", move))
+        button.setEnabled(name != names[0])
+        return [button]
 
     def _value_port(self, side: Side, name: str, type_name: str | None) -> Port | None:
         """None where no value can be typed."""

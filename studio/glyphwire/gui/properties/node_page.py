@@ -22,7 +22,7 @@ from glyphwire.gui.properties.type_box import TypeBox
 from glyphwire.gui.reports import node_problems
 from glyphwire.gui.session import Session
 from glyphwire.gui.theme import icon
-from glyphwire.gui.widgets import ShortenedLabel, icon_button, label, popup_menu, row, set_role, tip
+from glyphwire.gui.widgets import ShortenedLabel, StatusLine, icon_button, label, popup_menu, row, set_role, tip
 from glyphwire.project import edits
 from glyphwire.project.model import Address
 from glyphwire_filters.core.image import full_scale
@@ -31,6 +31,9 @@ from glyphwire_filters.core.values import can_be_written
 
 Extension: TypeAlias = Callable[[Session, str], QWidget | None]
 """Gives a widget to show above a node's ports, if it has one for that node."""
+
+
+_OVERRIDDEN_BY = {"inFont": ("inModelFile", "inOcrModel")}
 
 
 class NodePage(Page):
@@ -96,10 +99,28 @@ class NodePage(Page):
         session, address = self.session, Address(self.node, port.name)
         port = replace(port, type=session.checked_body.target_type(address) or port.type)
         head, body, buttons = self._input_widgets(port, address)
+        if port.name in _OVERRIDDEN_BY:
+            head = self._unless_overridden(head, _OVERRIDDEN_BY[port.name])
         head = row(head, *buttons, self._port_button(address, is_output=False), stretch=head, spacing=1)
         title = self._add_port_row(port, head, body)
         title.setText(caption or port.name)
         self.refreshers.append(lambda: set_role(title, "error" * self._is_faulty(port.name)))
+
+    def _unless_overridden(self, editor: QWidget, others: Sequence[str]) -> QWidget:
+        """An input that the filter ignores while another is given says so, in place of its value."""
+        note = StatusLine()
+
+        def refresh() -> None:
+            wires, checked = self.session.checked_body.wires, self.session.checked_body.nodes[self.node]
+            given = [
+                port for port in others if Address(self.node, port) in wires or editing.stored_value(checked, port)
+            ]
+            note.say(f"see {given[0]}" if given else "")
+            note.setVisible(bool(given))
+            editor.setVisible(not given)
+
+        self.refreshers.append(refresh)
+        return row(editor, note)
 
     def _is_faulty(self, port: str) -> bool:
         return any(problem.port == port for problem in node_problems(self.session, self.node))
@@ -150,6 +171,7 @@ class NodePage(Page):
             has_value = session.results and session.results.has(address)
             value.setText(value_text(session.value(address)) if has_value else str(session.port_type(address) or ""))
             value.setToolTip(tip(value.text()))
+            value.setEnabled(not session.lateness.is_late)
             output.setChecked(bool(editing.outputs_fed_by(session, address)))
 
         self.refreshers.append(refresh)

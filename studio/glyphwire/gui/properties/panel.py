@@ -52,6 +52,7 @@ class PropertyPanel(QFrame):
             signal.connect(self._update)
         session.opened.connect(self._forget)
         session.results_changed.connect(self._show_results)
+        session.lateness.changed.connect(self._update)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._update()

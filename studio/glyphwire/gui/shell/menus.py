@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QMenuBar, QSizePolicy, QToolBar
 
 from glyphwire.gui.theme import icon
 from glyphwire.gui.widgets import commit_typing, menu_text
@@ -26,7 +26,15 @@ class Menus(QObject):
         self._window = window
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
-        self._menus = {title: window.menuBar().addMenu(f"&{title}") for title in _TITLES}
+        menu_bar = QMenuBar(sizePolicy=QSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed))
+        self._menus = {title: menu_bar.addMenu(f"&{title}") for title in _TITLES}
+        self.toolbar = QToolBar(iconSize=QSize(18, 18))
+        line = QFrame(objectName="commands")  # One line for both, since height is scarce.
+        layout = QHBoxLayout(line, spacing=0)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(menu_bar, alignment=Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        layout.addWidget(self.toolbar, 1)
+        window.setMenuWidget(line)
         self.panels = QMenu("Panels", window)
         self._conditions[self.panels.menuAction()] = lambda: window.has_project
         session = window.session
@@ -70,6 +78,7 @@ class Menus(QObject):
     def update(self) -> None:
         for action, is_possible in self._conditions.items():
             action.setEnabled(bool(is_possible()))
+        self.toolbar.setVisible(self._window.has_project)
         history = self._window.session.history
         for name, step in (("Undo", history.to_undo), ("Redo", history.to_redo)):
             self.actions[name].setText(f"{name} {menu_text(step.label)}" if step else name)

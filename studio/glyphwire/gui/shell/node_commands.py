@@ -26,7 +26,7 @@ _NODE_MENU = (
     "Enter Macrofilter|Make Output|Pin Preview|Bypass|Rename||"
     "Cut|Copy|Duplicate|Delete||Extract Macrofilter|Add Comment||Filter Help"
 )
-_CANVAS_MENU = "Add Filter|Add Comment|Paste|Delete||Select All|Arrange|Fit to View|Leave Macrofilter"
+_CANVAS_MENU = "Add Filter|Add Comment||Cut|Copy|Paste|Delete||Select All|Arrange|Fit to View|Leave Macrofilter"
 
 
 class NodeCommands:
@@ -35,9 +35,13 @@ class NodeCommands:
         self._add_edit()
         self._add_node()
         self._canvas.menu_requested.connect(self._open_canvas_menu)
+        self._canvas.view.released.connect(self._menus.update)  # The session does not know of selected comments.
 
     def _filters(self) -> list[str]:
         return editing.selected_filters(self._session)
+
+    def _can_copy(self) -> bool:
+        return bool(self._filters() or self._canvas.selected_comments())
 
     def _add_edit(self) -> None:
         session, canvas, add = self._session, self._canvas, partial(self._menus.add, "Edit")
@@ -45,10 +49,10 @@ class NodeCommands:
         add("Redo", session.redo, "Ctrl+Shift+Z; Ctrl+Y", "redo", lambda: session.history.to_redo)
         self._menus["Edit"].addSeparator()
         self._menus.for_canvas(
-            add("Cut", self._cut, _Key.Cut, "cut", self._filters),
-            add("Copy", self._copy, _Key.Copy, "copy", self._filters),
+            add("Cut", self._cut, _Key.Cut, "cut", self._can_copy),
+            add("Copy", self._copy, _Key.Copy, "copy", self._can_copy),
             add("Paste", lambda: canvas.paste(QApplication.clipboard().text()), _Key.Paste, "paste"),
-            add("Duplicate", lambda: canvas.paste(editing.copied(session)), "Ctrl+D", None, self._filters),
+            add("Duplicate", lambda: canvas.paste(canvas.copied()), "Ctrl+D", None, self._can_copy),
             add("Delete", canvas.delete_selection, "Del", "delete"),
             add("Select All", canvas.select_all, _Key.SelectAll),
         )
@@ -56,11 +60,11 @@ class NodeCommands:
         add("Search the Toolbox", self._search_toolbox, _Key.Find, "search")
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(editing.copied(self._session))
+        QApplication.clipboard().setText(self._canvas.copied())
 
     def _cut(self) -> None:
         self._copy()
-        editing.remove(self._session, self._filters())
+        self._canvas.delete_selection()
 
     def _search_toolbox(self) -> None:
         self._window.raise_dock("toolbox")
@@ -124,6 +128,7 @@ class NodeCommands:
         ask_for_text(self._window, "Rename Node", "Its new name:", old, rename)
 
     def _open_canvas_menu(self, port: Address | None, at: QPoint) -> None:
+        self._menus.update()
         with popup_menu(self._window, at) as menu:
             if port:
                 fill_port_menu(menu, self._session, port)

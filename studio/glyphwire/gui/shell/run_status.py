@@ -39,7 +39,7 @@ class RunStatus(QWidget):
 
     def _update(self) -> None:
         session = self._session
-        self.text.setText("  ·  ".join(filter(None, (session.sample.name if session.sample else "", self._state()))))
+        self.text.setText("  ·  ".join(filter(None, (session.sample_name, self._state()))))
         if session.runner.busy and not session.runner.paused:
             self._schedule()
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from glyphwire.gui.window import StudioWindow
 
 _Key = QKeySequence.StandardKey
-_TOOLBAR = "New|Open|Save||Undo|Redo||Run|One Iteration|Step|Stop"
+_TOOLBAR = "|New|Open|Save||Undo|Redo||Run|One Iteration|Step|Stop"
 _CANVAS_TOOLS = "Add Filter|Add Comment|Arrange|Fit to View|Canvas Alone"
 
 
@@ -107,9 +107,7 @@ class WindowCommands:
         self.help.show_table("Mouse and Keys", ("What", "How"), [*GESTURES.items(), *keys])
 
     def _add_toolbars(self) -> None:
-        toolbar = QToolBar("Toolbar", objectName="main", movable=False, iconSize=QSize(18, 18))
-        toolbar.toggleViewAction().setVisible(False)
-        self._window.workspace.addToolBar(toolbar)
+        toolbar = self._menus.toolbar
         self._menus.fill(toolbar, _TOOLBAR)
         for name in ("Run", "One Iteration", "Step", "Stop"):
             if isinstance(button := toolbar.widgetForAction(self._menus.actions[name]), QToolButton):

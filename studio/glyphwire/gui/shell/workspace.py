@@ -8,19 +8,18 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from glyphwire.gui.settings import settings
 
-Where: TypeAlias = Literal["preview", "bottom", "toolbox", "left", "right"]
+Where: TypeAlias = Literal["left", "preview", "bottom", "right"]
 
 _Area = Qt.DockWidgetArea
 _Feature = QDockWidget.DockWidgetFeature
 _AREAS: dict[Where, _Area] = {
+    "left": _Area.TopDockWidgetArea,  # Beside the preview and not the canvas, since graphs are wide.
     "preview": _Area.TopDockWidgetArea,
     "bottom": _Area.BottomDockWidgetArea,
-    "toolbox": _Area.LeftDockWidgetArea,
-    "left": _Area.LeftDockWidgetArea,
     "right": _Area.RightDockWidgetArea,
 }
-_WIDTHS: dict[Where, float] = {"toolbox": 0.175, "right": 0.225}  # Shares of the window.
-_HEIGHTS: dict[Where, float] = {"preview": 0.41, "bottom": 0.14, "toolbox": 0.64, "left": 0.36}
+_WIDTHS: dict[Where, float] = {"left": 0.195, "preview": 0.58, "right": 0.225}  # Shares of the window.
+_HEIGHTS: dict[Where, float] = {"preview": 0.405, "bottom": 0.14}
 
 
 class Workspace(QMainWindow):
@@ -30,8 +29,6 @@ class Workspace(QMainWindow):
         self.setCentralWidget(canvas)
         self.setDockNestingEnabled(True)
         self.setAnimated(False)
-        for corner in (Qt.Corner.TopLeftCorner, Qt.Corner.BottomLeftCorner):
-            self.setCorner(corner, _Area.LeftDockWidgetArea)
         for corner in (Qt.Corner.TopRightCorner, Qt.Corner.BottomRightCorner):
             self.setCorner(corner, _Area.RightDockWidgetArea)
         self.docks: dict[str, QDockWidget] = {}
@@ -40,7 +37,7 @@ class Workspace(QMainWindow):
         self._state_with_docks: QByteArray | None = None  # While the canvas has the whole window.
 
     def add_dock(self, name: str, title: str, widget: QWidget, where: Where) -> QDockWidget:
-        """Previews stand side by side; other docks in one place become tabs."""
+        """Docks in one place become tabs."""
         dock = self.docks[name] = QDockWidget(title, self, objectName=name)
         dock.setWidget(widget)
         if where in ("preview", "bottom"):  # Height is scarcer than width.
@@ -49,7 +46,7 @@ class Workspace(QMainWindow):
             dock.setFeatures(dock.features() & ~_Feature.DockWidgetFloatable)
         group = self._groups[where]
         self.addDockWidget(_AREAS[where], dock)
-        if group and where != "preview":
+        if group:
             self.tabifyDockWidget(group[-1], dock)
             group[0].raise_()
         group.append(dock)
@@ -87,6 +84,5 @@ class Workspace(QMainWindow):
             (_WIDTHS, self.width(), Qt.Orientation.Horizontal),
             (_HEIGHTS, self.height(), Qt.Orientation.Vertical),
         ):
-            places = [where for where in shares if self._groups[where]]
-            sizes = [round(whole * shares[where]) for where in places]
-            self.resizeDocks([self._groups[where][0] for where in places], sizes, direction)
+            sizes = [round(whole * share) for share in shares.values()]
+            self.resizeDocks([self._groups[where][0] for where in shares], sizes, direction)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -121,11 +122,13 @@ class Runner(QObject):
         self._stamp_files()
         request = Request(session.checked, calls=session.trail.calls, entry=session.trail.entry)
         session.show_results(session.entry_results, stale=True)
-        self._worker.submit(partial(_with_picture, lambda ready: work(ready, ticket), request, session.sample))
+        self._worker.submit(
+            partial(_with_picture, lambda ready: work(ready, ticket), request, session.sample, session.page)
+        )
         self.state_changed.emit()
 
     def _stamp_files(self) -> None:
-        files = filter(None, (self._session.sample, *_files_read(self._session.checked)))
+        files = filter(None, (self._session.sample, *files_read(self._session.checked)))
         self._stamps = {file: file_stamp(file) for file in files}
 
     def _watch(self) -> None:
@@ -199,12 +202,13 @@ class Runner(QObject):
 
 
 def _with_picture(
-    work: Callable[[Request], None], request: Request, sample: Path | None, stop: threading.Event
+    work: Callable[[Request], None], request: Request, sample: Path | None, page: int, stop: threading.Event
 ) -> None:
-    work(replace(request, stop=stop, picture=next(pictures_of(str(sample)), None) if sample else None))
+    pages = list(islice(pictures_of(str(sample)), page)) if sample else []
+    work(replace(request, stop=stop, picture=pages[-1] if pages else None))
 
 
-def _files_read(checked: CheckedProject) -> Iterator[Path]:
+def files_read(checked: CheckedProject) -> Iterator[Path]:
     for body in checked.bodies.values():
         for node in body.nodes.values():
             feeds = (argument.feed for argument in node.arguments.values() if node.spec and node.spec.reads_files)

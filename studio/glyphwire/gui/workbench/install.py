@@ -19,6 +19,7 @@ def install(window: "StudioWindow") -> None:
     filmstrip = Filmstrip(window.session, window.files)
     dock = window.add_dock("filmstrip", "Filmstrip", filmstrip, "bottom")
     window.closing.connect(filmstrip.close_work)
+    window.came_back.connect(filmstrip.look_at_files_again)
     filmstrip.as_table.toggled.connect(partial(_make_room, window, dock))
 
     def run_all() -> None:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from glyphwire.gui.dialogs import ToolWindow
+from glyphwire.gui.preview.view import PictureView
 from glyphwire.gui.session import Session
 
 
@@ -20,3 +21,16 @@ class NodeDialog(ToolWindow):
 
     def redo(self) -> None:
         self.session.redo()
+
+    def dim_while_late(self, *parts: QWidget) -> None:
+        """For parts that show results, which may be those of another picture than the one that is named."""
+        self._dimmed = parts
+        self.session.lateness.changed.connect(self._dim)
+        self._dim()
+
+    def _dim(self) -> None:
+        for part in self._dimmed:
+            if isinstance(part, PictureView):
+                part.set_stale(self.session.lateness.is_late)
+            else:
+                part.setEnabled(not self.session.lateness.is_late)

@@ -65,6 +65,7 @@ class SegmentationEditor(NodeDialog):
             signal.connect(self._show_settings)
         session.results_changed.connect(self._show_results)
         session.opened.connect(self.close)
+        self.dim_while_late(self.original, self.straight, self.verdict)
         self._show_settings()
         self._show_results()
 

@@ -26,7 +26,8 @@ def place_among(samples: Sequence[Sample], session: Session) -> int | None:
 
 
 def step_through(samples: Sequence[Sample], session: Session, by: int) -> None:
-    if samples:
+    """Through the pages of a sample, and then to the first page of the next."""
+    if samples and not session.turn_page(by):
         place = place_among(samples, session)
         session.show_sample(session.folder / samples[0 if place is None else (place + by) % len(samples)].file)
 
@@ -46,4 +47,4 @@ class SampleStepper(QWidget):
     def refresh(self, detail: str = "") -> None:
         session, place = self._session, place_among(self._session.project.samples, self._session)
         count = f"  ({place + 1} of {len(session.project.samples):,})" if place is not None else ""
-        self.name.say(f"{session.sample.name}{count}{detail}" if session.sample else "No sample picture", "")
+        self.name.say(f"{session.sample_name}{count}{detail}" if session.sample else "No sample picture", "")

@@ -1,20 +1,32 @@
 """A node's grey-level inputs, dragged on the histogram of its picture."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from glyphwire.gui.preview.editors.inputs import is_settable, parameter_value, with_value
 from glyphwire.gui.preview.figures import first_of, is_picture
 from glyphwire.gui.preview.frames import picture_before, value_at
 from glyphwire.gui.preview.histogram import Histogram
+from glyphwire.gui.preview.summary import number_text
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import column, label
 from glyphwire.project.model import Address
-from glyphwire_filters.core.image import to_grey
+from glyphwire_filters.core.image import Image, to_grey
 from glyphwire_filters.core.spec import Hint, Port
 from glyphwire_filters.core.types import INTEGER
+from glyphwire_filters.image.levels import histogram
 from glyphwire_filters.image.parts import grey_pixels
+from glyphwire_filters.image.select_threshold import threshold_in
+from glyphwire_filters.region.thresholds import auto_range
+
+_AUTO_LEVELS: dict[str, Callable[[Image], Sequence[float | None]]] = {  # What a filter takes with every level on Auto.
+    "ThresholdToRegion": auto_range,
+    "ThresholdToRegion_Hysteresis": auto_range,
+    "ThresholdImage": lambda pixels: [threshold_in(histogram(pixels))],
+}
 
 
 def grey_level_editor(session: Session, node_id: str) -> "GreyLevelEditor | None":
@@ -29,6 +41,8 @@ class GreyLevelEditor(QWidget):
         self._session, self._node_id = session, node_id
         self._ports = {port.name: port for port in ports}
         self._counted: tuple[Any, Any, Any] = None, None, None
+        self._pixels: Image = np.zeros(0)
+        self._chosen: dict[str, float] | None = None
         self._places: dict[str, float] = {}
         self.histogram, self._caption = Histogram(), label(role="muted", wrap=True)
         column(self, self.histogram, self._caption, spacing=0)
@@ -39,8 +53,8 @@ class GreyLevelEditor(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        session, histogram = self._session, self.histogram
-        if self._node_id not in session.checked_body.nodes:
+        session = self._session
+        if self._node_id not in session.body.nodes:
             return
         has_picture = self._count_pixels()
         levels, free = {}, []
@@ -50,18 +64,30 @@ class GreyLevelEditor(QWidget):
             else:
                 levels[address.port] = parameter_value(session, address)
                 free.append(address.port)
-        histogram.setVisible(has_picture and bool(free))
+        self.histogram.setVisible(has_picture and bool(free))
         self._caption.setVisible(bool(free))
         self._caption.setText(
             f"Drag to set {' and '.join(free)}." if has_picture else "A picture's histogram will show here."
         )
         # A limit on Auto waits at its end of the scale.
-        ends = {name: histogram.low if name.startswith("inMin") else histogram.high for name in levels}
+        ends = {name: self.histogram.low if name.startswith("inMin") else self.histogram.high for name in levels}
         self._places = {name: ends[name] if level is None else level for name, level in levels.items()}
-        histogram.idle = frozenset(name for name, level in levels.items() if level is None)
-        is_range = len(levels) == 2 and len(histogram.idle) < 2
-        band = min(self._places.values()), max(self._places.values())
-        histogram.set_marks({name: self._places[name] for name in free}, band if is_range else None)
+        on_auto = [name for name, level in levels.items() if level is None]
+        chosen = self._chosen_levels() if has_picture and len(on_auto) == len(levels) else {}
+        self.histogram.idle = {
+            name: f"Auto: {number_text(chosen[name])}" if name in chosen else "Auto" for name in on_auto
+        }
+        shown = self._places | chosen
+        is_range = len(levels) == 2 and (len(on_auto) < 2 or chosen)
+        band = min(shown.values()), max(shown.values())
+        self.histogram.set_marks({name: shown[name] for name in free}, band if is_range else None)
+
+    def _chosen_levels(self) -> dict[str, float]:
+        if self._chosen is None:
+            choose = _AUTO_LEVELS.get(self._session.body.nodes[self._node_id].filter)
+            levels = zip(self._ports, choose(self._pixels) if choose and self._pixels.size else (), strict=False)
+            self._chosen = {name: level for name, level in levels if level is not None and np.isfinite(level)}
+        return self._chosen
 
     def _count_pixels(self) -> bool:
         """Those under the node's mask, since only they are thresholded. False if there is no picture."""
@@ -74,7 +100,8 @@ class GreyLevelEditor(QWidget):
         if not is_known and not (session.stale and self._counted[0] is not None):
             self._counted = picture, roi, alignment
             grey = to_grey(picture)
-            self.histogram.show_image(grey, None if roi is None else grey_pixels(grey, roi, alignment))
+            self._pixels, self._chosen = grey_pixels(grey, roi, alignment), None
+            self.histogram.show_image(grey, self._pixels)
         return True
 
     def _drag(self, name: str, level: float) -> None:

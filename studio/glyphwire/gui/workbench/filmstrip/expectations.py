@@ -11,9 +11,9 @@ from glyphwire.engine.batch import Status
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import StatusLine, column, label, menu_text, set_role
-from glyphwire.gui.workbench.filmstrip.sample_model import name_of, output_text
+from glyphwire.gui.workbench.filmstrip.sample_model import name_of, output_text, output_type
 from glyphwire.gui.workbench.filmstrip.trials import Trial
-from glyphwire.project.model import MAIN, OUTPUTS, Address, Place, Sample
+from glyphwire.project.model import MAIN, Sample
 from glyphwire_filters.core.types import STRING, definite
 
 
@@ -73,7 +73,7 @@ class ExpectedDialog(QDialog):
             field.setCursorPosition(0)
             field.textEdited.connect(lambda _, tick=tick: tick.setChecked(True))
             now = StatusLine()
-            now.say(output_text(found[name]) if name in found else "")
+            now.say(output_text(session, name, found[name]) if name in found else "")
             for place, widget in enumerate((tick, field, now)):
                 grid.addWidget(widget, line, place)
             self.rows[name] = tick, field
@@ -86,8 +86,7 @@ class ExpectedDialog(QDialog):
         column(self, StatusLine(name_of(sample), "title"), form, note, self.fault, self.buttons, margin=12, spacing=8)
 
     def _is_text(self, name: str) -> bool:
-        body, address = self._session.checked.bodies[Place()], Address(OUTPUTS, name)
-        port_type = body.target_type(address)
+        port_type = output_type(self._session, name)
         return port_type is not None and definite(port_type) == STRING
 
     def _spelt(self, name: str, data: Any) -> str:

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QItemSelectionModel, QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QProgressBar,
+    QSpinBox,
     QStackedWidget,
     QTableView,
     QWidget,
@@ -26,7 +27,7 @@ from glyphwire.gui.workbench.filmstrip import commands, expectations
 from glyphwire.gui.workbench.filmstrip.sample_model import FILTERS, SampleModel
 from glyphwire.gui.workbench.filmstrip.strip import Strip
 from glyphwire.gui.workbench.filmstrip.trials import Change, Trials
-from glyphwire.gui.workbench.stepping import place_among, step_through
+from glyphwire.gui.workbench.stepping import is_shown, place_among, step_through
 from glyphwire.project.model import Sample
 
 
@@ -75,6 +76,8 @@ class Filmstrip(QWidget):
         self.stop = tool_button("stop", "Stop running the samples", self.trials.stop, text="Stop")
         self.record = menu_button("record", "The outputs that samples must give", recording, text="Expected")
         self.progress = QProgressBar(maximumWidth=130, maximumHeight=18, format="%v / %m")
+        self.page = QSpinBox(prefix="Page ", minimum=1, keyboardTracking=False, visible=False)
+        self.page.valueChanged.connect(lambda page: self._session.show_sample(self._session.sample, page))
         self.summary = StatusLine()
         self.summary.setContentsMargins(6, 0, 6, 0)
         self.filter, self.search = QComboBox(), QLineEdit(placeholderText="Search", maximumWidth=120, minimumWidth=50)
@@ -88,7 +91,7 @@ class Filmstrip(QWidget):
         self._need_samples = (
             tool_button("left", "Previous sample (Page Up)", partial(self.step, -1)),
             tool_button("right", "Next sample (Page Down)", partial(self.step, 1)),
-            *(self.run, self.stop, self.record, self.progress, self.summary),
+            *(self.page, self.run, self.stop, self.record, self.progress, self.summary),
             *(self.filter, self.search, self.as_table, self.export),
         )
         return bar(
@@ -136,6 +139,11 @@ class Filmstrip(QWidget):
             dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             dialog.open()
 
+    def look_at_files_again(self) -> None:
+        self.trials.notice_changed_samples()
+        self.strip.thumbnails.forget_changed()
+        self.strip.viewport().update()
+
     def close_work(self) -> None:
         self.trials.close()
         self.strip.thumbnails.forget()
@@ -164,13 +172,19 @@ class Filmstrip(QWidget):
         self.search.clear()
 
     def _show_sample(self, index: Index) -> None:
-        if index.isValid():
-            self._session.show_sample(self._session.folder / self.model.shown[index.row()].file)
+        """At the page that its verdict is about."""
+        if index.isValid() and not is_shown(sample := self.model.shown[index.row()], self._session):
+            trial = self.model.trial(sample)
+            self._session.show_sample(self._session.folder / sample.file, (trial and trial.row.page) or 1)
 
     def _follow_sample(self) -> None:
-        if (
-            row := place_among(self.model.shown, self._session)
-        ) is not None and row != self.selection.currentIndex().row():
+        session, row = self._session, place_among(self.model.shown, self._session)
+        with QSignalBlocker(self.page):
+            self.page.setMaximum(session.page_count)
+            self.page.setValue(session.page)
+        self.page.setSuffix(f" of {session.page_count:,}")
+        self.page.setVisible(session.page_count > 1)
+        if row is not None and row != self.selection.currentIndex().row():
             flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
             self.selection.setCurrentIndex(self.model.index(row, 0), flags)
         self.strip.viewport().update()

@@ -7,17 +7,22 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 
 from glyphwire.engine.batch import VERDICT_OUTPUT, Row, Status
-from glyphwire.gui.preview.summary import number_text
-from glyphwire.gui.preview.table import sort_key
+from glyphwire.gui.preview.figures import is_array
+from glyphwire.gui.preview.summary import value_text
+from glyphwire.gui.preview.table import cell_text, sort_key
 from glyphwire.gui.session import Session
 from glyphwire.gui.tables import NO_INDEX, Index
 from glyphwire.gui.theme import colours, icon
 from glyphwire.gui.widgets import tip
 from glyphwire.gui.workbench.filmstrip.trials import Change, Trial, Trials
-from glyphwire.project.model import MAIN, Sample
+from glyphwire.project.model import MAIN, OUTPUTS, Address, Place, Sample
+from glyphwire_filters.core.errors import FilterError
+from glyphwire_filters.core.types import PortType
+from glyphwire_filters.core.values import from_json
 
 Role = Qt.ItemDataRole
 _LONGEST_CELL = 200
+_MOST_ELEMENTS = _LONGEST_CELL // 3  # No more fit in a cell.
 _LOOKS = {Status.OK: ("check", "good"), Status.FAILED: ("close", "error"), Status.ERROR: ("warning", "warning")}
 
 FILTERS: dict[str, Callable[[Sample, Trial | None], bool]] = {
@@ -35,23 +40,42 @@ def look_of(trial: Trial) -> tuple[str, str]:
     return _LOOKS[trial.row.status]
 
 
-def output_text(data: Any) -> str:
-    if isinstance(data, float):
-        return number_text(data)
-    text = "Nil" if data is None else data if isinstance(data, str) else json.dumps(data, ensure_ascii=False)
-    return " ⏎ ".join(text[:_LONGEST_CELL].splitlines())
+def output_type(session: Session, name: str) -> PortType | None:
+    return session.checked.bodies[Place()].target_type(Address(OUTPUTS, name))
+
+
+def readable(data: Any, port_type: PortType | None) -> Any:
+    """A structure, such as a date, in the words that the previews use. Other values stay as they are, to be sorted."""
+    if not isinstance(data, dict | list):
+        return data
+    listed = data[:_MOST_ELEMENTS] if isinstance(data, list) else data
+    try:
+        value = from_json(listed, port_type) if port_type else None
+    except FilterError:  # The JSON of a picture or a region is only a summary.
+        value = None
+    if value is None:
+        return json.dumps(listed, ensure_ascii=False)
+    return _listed(value) if isinstance(data, list) else value_text(value)
+
+
+def _listed(value: Any) -> str:
+    return f"[{', '.join(map(_listed, value))}]" if is_array(value) else value_text(value)
+
+
+def output_text(session: Session, name: str, data: Any) -> str:
+    return cell_text(readable(data, output_type(session, name)))[:_LONGEST_CELL]
 
 
 def name_of(sample: Sample) -> str:
     return sample.file.rpartition("/")[2]
 
 
-def _remark(sample: Sample, row: Row) -> str:
+def _remark(session: Session, sample: Sample, row: Row) -> str:
     """What decided the status."""
     if row.error or sample.expected:
         return row.error or "As recorded"
     if VERDICT_OUTPUT in row.outputs:
-        return f"{VERDICT_OUTPUT} is {output_text(row.outputs[VERDICT_OUTPUT])}"
+        return f"{VERDICT_OUTPUT} is {output_text(session, VERDICT_OUTPUT, row.outputs[VERDICT_OUTPUT])}"
     return f"Not checked: nothing is recorded, and no output is named {VERDICT_OUTPUT}"
 
 
@@ -98,8 +122,11 @@ class SampleModel(QAbstractTableModel):
 
     def _searched_text(self, sample: Sample) -> str:
         trial = self.trial(sample)
-        results = [*map(output_text, trial.row.outputs.values()), trial.row.error or ""] if trial else []
+        results = [*self._output_texts(trial).values(), trial.row.error or ""] if trial else []
         return "\n".join((name_of(sample), *results)).casefold()
+
+    def _output_texts(self, trial: Trial) -> dict[str, str]:
+        return {name: output_text(self._session, name, data) for name, data in trial.row.outputs.items()}
 
     def _cell(self, sample: Sample, column: int) -> Any:
         trial, place = self.trial(sample), column - 2
@@ -111,11 +138,12 @@ class SampleModel(QAbstractTableModel):
         if column == 1:
             return f"{row.status}, {trial.change}" if trial.change else str(row.status)
         if place < len(self.outputs):
-            return row.outputs.get(self.outputs[place], "")
+            name = self.outputs[place]
+            return readable(row.outputs.get(name, ""), output_type(self._session, name))
         if place == len(self.outputs):
             return round(row.ms, 1)
         page = f"Page {row.page} of {len(trial.rows)}. " if len(trial.rows) > 1 else ""
-        return page + _remark(sample, row)
+        return page + _remark(self._session, sample, row)
 
     def rowCount(self, parent: Index = NO_INDEX) -> int:
         return len(self.shown)
@@ -135,10 +163,10 @@ class SampleModel(QAbstractTableModel):
             return None
         sample, column = self.shown[index.row()], index.column()
         if role == Role.DisplayRole:
-            return output_text(self._cell(sample, column))
+            return cell_text(self._cell(sample, column))[:_LONGEST_CELL]
         trial = self.trial(sample)
         if role == Role.ToolTipRole:
-            results = [f"{name}: {output_text(data)}" for name, data in trial.row.outputs.items()] if trial else []
+            results = [f"{name}: {text}" for name, text in self._output_texts(trial).items()] if trial else []
             return tip(sample.file, "\n".join(results), self._cell(sample, len(self.titles) - 1))
         if role == Role.DecorationRole:
             return icon(*look_of(trial)) if trial and column == 1 else None

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
 
 from glyphwire.engine.pictures import pictures_of
+from glyphwire.engine.scope import FileStamps, file_stamp
 from glyphwire.gui.preview.summary import thumbnail
 from glyphwire.gui.worker import Worker
 from glyphwire_filters.core import FilterError
@@ -24,6 +25,7 @@ class Thumbnails(QObject):
         super().__init__(parent)
         self._size = size
         self.kept: OrderedDict[Path, QImage] = OrderedDict()
+        self._stamps: FileStamps = {}
         self._wanted: deque[Path] = deque(maxlen=_MOST_WANTED)
         self.worker = Worker(self)
         self.worker.idle.connect(self._make_next)
@@ -42,6 +44,11 @@ class Thumbnails(QObject):
     def forget(self) -> None:
         self._wanted.clear()
         self.kept.clear()
+        self._stamps.clear()
+
+    def forget_changed(self) -> None:
+        for file in [file for file in self.kept if file_stamp(file) != self._stamps[file]]:
+            del self.kept[file], self._stamps[file]
 
     def _make_next(self) -> None:
         while self._wanted and not self.worker.busy:
@@ -60,7 +67,7 @@ class Thumbnails(QObject):
             self.worker.post(self._keep, file, small or QImage())
 
     def _keep(self, file: Path, small: QImage) -> None:
-        self.kept[file] = small
+        self.kept[file], self._stamps[file] = small, file_stamp(file)
         if len(self.kept) > MOST_KEPT:
-            self.kept.popitem(last=False)
+            del self._stamps[self.kept.popitem(last=False)[0]]
         self.arrived.emit()

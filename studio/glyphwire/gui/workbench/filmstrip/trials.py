@@ -12,10 +12,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from glyphwire.engine.batch import Row, Status, judged, rows_for
 from glyphwire.engine.errors import Stopped, Withheld
-from glyphwire.engine.pictures import sample_pictures
+from glyphwire.engine.pictures import pictures_of
 from glyphwire.engine.program import Program
-from glyphwire.engine.scope import Run
+from glyphwire.engine.scope import FileStamps, Run, are_current, file_stamp
 from glyphwire.gui.session import Session
+from glyphwire.gui.state.runner import files_read
 from glyphwire.gui.worker import Worker
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.model import Sample
@@ -36,7 +37,8 @@ class Trial:
 
     rows: Sequence[Row]
     expected: Mapping[str, Any] | None  # What the rows were judged by.
-    version: object  # Stands for the logic that gave them.
+    version: object  # Stands for the logic and the models that gave them.
+    stamps: FileStamps  # Of the sample, as it was then.
     change: Change = Change.NONE
 
     @property
@@ -57,7 +59,7 @@ class Trial:
             status, why = judged(row.outputs, expected)
             return row if row.status == Status.ERROR else replace(row, status=status, error=why)
 
-        return Trial([again(row) for row in self.rows], expected, self.version)
+        return replace(self, rows=[again(row) for row in self.rows], expected=expected, change=Change.NONE)
 
 
 class _Rehearsal(Program):
@@ -72,6 +74,7 @@ class _Rehearsal(Program):
 @dataclass
 class _Batch:
     total: int
+    version: object
     then: Callable[[], None] | None
     arrived: deque[tuple[str, Trial]]
     done: int = 0
@@ -89,16 +92,17 @@ class Trials(QObject):
         self.batch: _Batch | None = None
         self.obstacle = ""  # Why the samples cannot be run.
         self.follows_edits = True
-        self._version: object = session.checked.bodies  # The session keeps these until the logic changes.
+        self._bodies = session.checked.bodies  # The session keeps these until the logic changes.
+        self._version = object()
+        self._model_stamps: FileStamps = {}
         self._samples, self._folder = session.project.samples, session.folder
         self._worker = Worker(self, lambda: session.user_files)
         self._worker.failed.connect(self._fail)
-        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
-        self._quiet.timeout.connect(self._catch_up)
-        self._collecting = QTimer(self, interval=_COLLECT_MS)
-        self._collecting.timeout.connect(self._collect)
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS, timeout=self._catch_up)
+        self._collecting = QTimer(self, interval=_COLLECT_MS, timeout=self._collect)
         session.opened.connect(self._forget)
         session.project_changed.connect(self._follow_project)
+        session.runner.state_changed.connect(self._notice_changed_models)
 
     @property
     def is_busy(self) -> bool:
@@ -133,17 +137,37 @@ class Trials(QObject):
         self.stop()
         self._worker.close()
 
+    def notice_changed_samples(self) -> None:
+        if changed := {file: trial for file, trial in self.by_file.items() if not are_current(trial.stamps)}:
+            self.by_file.update({file: replace(trial, version=None) for file, trial in changed.items()})
+            self._catch_up_soon()
+
     def _forget(self) -> None:
         self.stop()
         self.by_file, self._samples = {}, ()
 
+    def _outdate_all(self) -> None:
+        self._version, self.obstacle = object(), ""
+        self._model_stamps = {file: file_stamp(file) for file in files_read(self._session.checked)}
+
+    def _notice_changed_models(self) -> None:
+        """Another program may have written one, or a run of a graph that trains it."""
+        if self.batch is None and not are_current(self._model_stamps):
+            self._outdate_all()
+            self._catch_up_soon()
+
+    def _catch_up_soon(self) -> None:
+        self._quiet.start()
+        self.changed.emit()
+
     def _follow_project(self) -> None:
         samples, bodies = self._session.project.samples, self._session.checked.bodies
-        if bodies is self._version and samples is self._samples:
+        if bodies is self._bodies and samples is self._samples:
             return
-        if bodies is not self._version:
+        if bodies is not self._bodies:
             self.stop()
-            self._version, self.obstacle = bodies, ""
+            self._bodies = bodies
+            self._outdate_all()
         if self._folder != self._session.folder and len(samples) == len(self._samples):  # Save As respelt their paths.
             respelt = {old.file: new.file for old, new in zip(self._samples, samples, strict=True)}
             self.by_file = {respelt.get(file, file): trial for file, trial in self.by_file.items()}
@@ -151,8 +175,7 @@ class Trials(QObject):
         if samples is not self._samples:
             self._samples = samples
             self._judge_again()
-        self._quiet.start()
-        self.changed.emit()
+        self._catch_up_soon()
 
     def _judge_again(self) -> None:
         known = ((sample, self.by_file[sample.file]) for sample in self._samples if sample.file in self.by_file)
@@ -176,7 +199,7 @@ class Trials(QObject):
             self.obstacle = "" if program.entry.takes_pictures else "nothing is wired to the project's picture"
             if not self.obstacle:
                 samples = self._samples if program.keeps_state else samples  # Each then depends on those before it.
-                self.batch = _Batch(len(samples), then, deque())
+                self.batch = _Batch(len(samples), self._version, then, deque())
                 self._worker.submit(partial(self._run, program, samples, self.batch))
                 self._collecting.start()
         self.changed.emit()
@@ -188,9 +211,10 @@ class Trials(QObject):
                 while self._session.runner.busy and not self._session.runner.paused:  # The preview comes first.
                     if stop.wait(0.02):
                         raise Stopped
-                pictures = sample_pictures([sample], program.checked.folder)
+                file = program.checked.folder / sample.file
+                stamps, pictures = {file: file_stamp(file)}, pictures_of(str(file), sample.expected)
                 if rows := [row for picture in pictures for row in rows_for(program, picture, stop=stop)]:
-                    batch.arrived.append((sample.file, Trial(rows, sample.expected, program.checked.bodies)))
+                    batch.arrived.append((sample.file, Trial(rows, sample.expected, batch.version, stamps)))
                 batch.done += 1
         except Withheld:
             batch.obstacle = "an output needs a filter that has effects, and only Run All runs those"

@@ -82,7 +82,6 @@ class Collector(QWidget):
 
     def _take_results(self) -> None:
         session, results = self._session, self._session.results
-        self.view.set_stale(session.stale)
         if not session.stale:
             has_node = results is not None and self._characters.node in results.body.nodes
             scene = scene_of(results, self._characters) if results and has_node else Scene()

@@ -45,6 +45,7 @@ class FontEditor(NodeDialog):
         self.draft.changed.connect(self._refresh)
         self.draft.progressed.connect(self._show_progress)
         self.draft.failed.connect(self._show_fault)
+        self.dim_while_late(self.collector.view)
         self._refresh()
         self.backup = SampleBackup(self.draft, f"{session.path} {session.place} {node}")
         if self.backup.restore():
