@@ -136,3 +136,9 @@ def test_a_wire_is_refused_with_the_reason(source, target, reason):
     nodes = {"first": node("Plus"), "second": node("Plus", inA="@first.outInteger"), "half": node("Half")}
     project = checked(graph({"text": "String"}, pick=node("Pick", inA="@first.outInteger"), **nodes))
     assert wire_refusal(project, Place(), Address.parse(source), Address.parse(target)) == reason
+
+
+def test_arrays_that_nest_without_end_are_refused_at_the_first_node_too_deep():
+    nodes = {f"n{at}": node("CreateUniformArray", inValue=f"@n{at - 1}.outArray" if at else 1) for at in range(200)}
+    first = checked(graph(**nodes)).problems[0]
+    assert (first.node, first.cause) == ("n16", "arrays and conditions nest at most 16 deep")

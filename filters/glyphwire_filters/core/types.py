@@ -17,6 +17,9 @@ from glyphwire_filters.core.mask import Mask, Roi
 File: TypeAlias = str | Path
 """A path. The engine hands a filter an absolute one; in a project it is relative to the project's folder."""
 
+MOST_LAYERS = 16
+"""How many arrays and conditions a type may have around its element."""
+
 BASIC_CLASSES: dict[str, type] = {
     "Bool": bool,
     "Integer": int,
@@ -134,7 +137,7 @@ def _element_of_array_class(cls: Any) -> PortType:
 def parse_type(name: str, find_class: Callable[[str], type | None]) -> PortType:
     """The type that `str()` spells this way."""
     base, wrappers = name.strip(), list[Callable[[PortType], PortType]]()
-    while base.endswith(("?", "Array")) and len(wrappers) < 16:
+    while base.endswith(("?", "Array")) and len(wrappers) < MOST_LAYERS:
         wrappers.append(conditional if base.endswith("?") else ArrayOf)
         base = base[:-1] if base.endswith("?") else base.removesuffix("Array")
     cls = BASIC_CLASSES.get(base) or find_class(base)

@@ -13,13 +13,13 @@ from glyphwire.engine.catalog import EMPTY_FORMULA
 from glyphwire.engine.checked import CheckedBody, CheckedNode, CheckedProject
 from glyphwire.engine.feeds import Argument, Constant, Source, Typed
 from glyphwire.engine.generics import settle, substituted, type_of_json, variables_of
-from glyphwire.engine.wiring import Layer, fit, wrapped
+from glyphwire.engine.wiring import Layer, fit, layers_of, wrapped
 from glyphwire.project.errors import Problem
 from glyphwire.project.model import BOUNDARY_NODES, FORMULA, NEXT, OUTPUTS, Address, Formula, Node, Place
 from glyphwire.project.order import run_order, sources_by_node
 from glyphwire_filters.core.errors import FilterError
 from glyphwire_filters.core.spec import REQUIRED, NodeSpec, Port
-from glyphwire_filters.core.types import FILE, Conditional, PortType, Variable, conditional, element_type
+from glyphwire_filters.core.types import FILE, MOST_LAYERS, Conditional, PortType, Variable, conditional, element_type
 
 
 class BodyChecker:
@@ -89,6 +89,10 @@ class BodyChecker:
         layers = [argument.layers for argument in checked.arguments.values()]
         for port in spec.outputs:
             checked.output_types[port.name] = wrapped(substituted(port.type, checked.settled), layers)
+        if any(len(layers_of(port_type)) > MOST_LAYERS for port_type in checked.output_types.values()):
+            self._report(node_id, checked, f"arrays and conditions nest at most {MOST_LAYERS} deep")
+            checked.output_types.clear()
+            return
         if spec.loops and any(Layer.ARRAY in argument for argument in layers):
             self._report(node_id, checked, "a generator cannot run in array mode: put it in a Task, and call that")
         if node.bypassed:

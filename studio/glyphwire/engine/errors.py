@@ -49,6 +49,8 @@ def node_error(error: Exception, place: Place, node: str, spec: NodeSpec | None)
     if isinstance(error, FilterError):
         ports = (port.name for port in (spec.inputs if spec else ()) if port.parameter == error.parameter)
         problem = replace(problem, cause=error.cause, port=next(ports, error.parameter))
+    elif isinstance(error, MemoryError):
+        problem = replace(problem, cause="there is not enough memory")
     elif isinstance(error, OSError) and error.filename:
         problem = replace(problem, cause=f"{error.filename}: {error.strerror}")
     else:

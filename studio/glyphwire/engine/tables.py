@@ -109,7 +109,7 @@ class ResultsFile:
                 start = _csv_line(self._header()) if self._is_csv else b'{"source": '
                 if not self._size and not start.startswith(stream.read(len(start))):
                     raise ValueError("it does not start as they do")
-            except (ValueError, KeyError, TypeError, csv.Error) as error:
+            except (ValueError, KeyError, TypeError, RecursionError, csv.Error) as error:
                 cause = f"it has no {error}" if isinstance(error, KeyError) else getattr(error, "msg", error)
                 where = f"line {max(line_number, 1)}: {cause}"
                 raise ProjectError(f"{self._path} does not hold this project's results ({where})") from None
