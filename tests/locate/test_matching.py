@@ -14,6 +14,7 @@ from glyphwire_filters.core import (
     aligned,
 )
 from glyphwire_filters.io.archive import pack_archive
+from glyphwire_filters.locate import search
 from tests.locate import scenes
 
 SIZE = (560, 480)
@@ -127,6 +128,30 @@ def test_round_and_small_parts_are_counted(method, random):
     found = method.multiple(scenes.scene(random, (270, 225), poses, shapes=washer), model).objects
     assert len(found) == 30
     assert all(min(scenes.pose_errors(match, pose)[0] for match in found) < 0.1 for pose in poses)
+
+
+def test_round_parts_do_not_crowd_each_other_out(method, random, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_CANDIDATES", 300)
+    washer = [(scenes.disc(0, 0, 15), 200), (scenes.disc(0, 0, 6), 70)]
+    model = method.create(scenes.template_picture(washer), Circle(Point(150, 150), 19))
+    image = scenes.scene(random, (270, 225), scenes.tray(random, 6, 5, pitch=45), shapes=washer)
+    assert len(method.multiple(image, model).objects) == 30
+    monkeypatch.setattr(search, "_MOST_CANDIDATES", 10)
+    with pytest.raises(FilterError, match="over 10 places"):
+        method.multiple(image, model, min_score=0.6)
+
+
+def test_a_search_without_end_is_refused(method):
+    model = method.create(TEMPLATE, scenes.TEMPLATE_BOX, max_pyramid_level=0)
+    with pytest.raises(FilterError, match="too long"):
+        method.single(np.zeros((1000, 1000), np.uint8), model, min_scale=0.8, max_scale=1.3)
+
+
+@pytest.mark.parametrize(("threshold", "corner"), [(1e6, 0), (float("nan"), 0), (None, 10**400)])
+def test_a_model_file_with_wild_numbers_is_refused(edges, threshold, corner):
+    manifest = {"corner": [corner, 0], "settings": {**edges.model.settings, "edge_threshold": threshold}}
+    with pytest.raises(FilterError, match="must be"):
+        filters.EdgeModel.from_bytes(pack_archive("EdgeModel", 1, manifest, {"patch": TEMPLATE, "inside": TEMPLATE}))
 
 
 def test_colour_and_deep_pictures_match(method, random):

@@ -24,9 +24,6 @@ _FINE_DIRECTIONS = 64
 
 
 class Level(ABC):
-    smallest_side: int
-    """A level narrower than this no longer tells the part from clutter."""
-
     def __init__(self, points: Array) -> None:
         self.points = points
         self.radius = float(np.hypot(points[:, 0], points[:, 1]).max(initial=1))
@@ -52,8 +49,6 @@ class Level(ABC):
 
 class EdgeLevel(Level):
     """Rows (x, y, normal x, normal y): the normal points from dark to bright."""
-
-    smallest_side = 18
 
     def __init__(self, image: Image, inside: Array, centre: Array, threshold: float, either_way: bool) -> None:
         from glyphwire_filters.locate.matching_loops import edge_offsets
@@ -94,8 +89,6 @@ class EdgeLevel(Level):
 
 class GreyLevel(Level):
     """Rows (x, y, grey value, slope in x, slope in y)."""
-
-    smallest_side = 11
 
     def __init__(self, image: Image, inside: Array, centre: Array) -> None:
         rows, columns = np.nonzero(inside)

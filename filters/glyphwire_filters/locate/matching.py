@@ -1,7 +1,9 @@
 """Find a taught part in a picture."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from typing import Annotated, NamedTuple
 
 import cv2
@@ -24,7 +26,8 @@ from glyphwire_filters.core import (
     to_grey,
     to_uint8,
 )
-from glyphwire_filters.locate.search import Search, find_poses
+from glyphwire_filters.locate.levels import Array
+from glyphwire_filters.locate.search import ANGLE, SCALE, Search, find_poses
 from glyphwire_filters.locate.templates import EdgeModel, GrayModel, TemplateModel, edge_pixels
 
 SearchRegion = Annotated[Roi | None, "Where the template's centre may lie. Auto: anywhere."]
@@ -177,28 +180,28 @@ def _locate(
         window = Box(left, top, image.shape[1], image.shape[0])
         allowed = region.patch(window)
     search = Search((math.radians(angles[0]), math.radians(angles[1])), scales, min_score, count, allowed)
-    matches: list[Match] = []
-    for x, y, turn, scale, score in find_poses(to_uint8(to_grey(image)), model.levels, search).tolist():
-        angle = (math.degrees(turn) - angles[0] + 1e-9) % 360 + angles[0] - 1e-9
-        match = _match(model, Point(window.x + x + 0.5, window.y + y + 0.5), angle, scale, min(score, 1.0))
-        if all(_overlap(match.rectangle, better.rectangle) <= max_overlap for better in matches):
-            matches.append(match)
-        if len(matches) == count:
-            break
-    return matches
+    poses = find_poses(to_uint8(to_grey(image)), model.levels, search)
+    poses[:, :2] += window.x + 0.5, window.y + 0.5
+    poses[:, ANGLE] = (np.degrees(poses[:, ANGLE]) - angles[0] + 1e-9) % 360 + angles[0] - 1e-9
+    return list(islice(_distinct(poses, model.box.to_rectangle(), max_overlap), count))
 
 
-def _match(model: TemplateModel, point: Point, angle: float, scale: float, score: float) -> Match:
-    taught = model.box.to_rectangle()
-    from_centre = CoordinateSystem(Point(-taught.centre.x, -taught.centre.y))
-    alignment = aligned(from_centre, CoordinateSystem(point, angle, scale))
-    rectangle = Rectangle(point, taught.width * scale, taught.height * scale, angle)
-    return Match(point, angle, scale, score, rectangle, alignment)
+def _distinct(poses: Array, taught: Rectangle, max_overlap: float) -> Iterator[Match]:
+    """Of poses that come best first, those that no better one covers."""
+    cell = math.hypot(taught.width, taught.height) * poses[:, SCALE].max(initial=0)  # Those further apart cannot touch.
+    nearby: defaultdict[tuple[float, float], list[Rectangle]] = defaultdict(list)
+    for x, y, angle, scale, score in poses.tolist():
+        rectangle = Rectangle(point := Point(x, y), taught.width * scale, taught.height * scale, angle)
+        if all(_overlap(rectangle, better) <= max_overlap for better in nearby[x // cell, y // cell]):
+            for right, down in product((-1, 0, 1), repeat=2):
+                nearby[x // cell + right, y // cell + down].append(rectangle)
+            from_centre = CoordinateSystem(Point(-taught.centre.x, -taught.centre.y))
+            alignment = aligned(from_centre, CoordinateSystem(point, angle, scale))
+            yield Match(point, angle, scale, min(score, 1.0), rectangle, alignment)
 
 
 def _overlap(first: Rectangle, second: Rectangle) -> float:
     """The share of the smaller rectangle that the other covers."""
-    if 2 * math.dist(first.centre, second.centre) > math.hypot(*first[1:3]) + math.hypot(*second[1:3]):
-        return 0.0
-    area = cv2.intersectConvexConvex(first.corners().astype(np.float32), second.corners().astype(np.float32))[0]
+    kind, corners = cv2.rotatedRectangleIntersection(*((one.centre, one[1:3], one.angle) for one in (first, second)))
+    area = 0.0 if kind == cv2.INTERSECT_NONE else cv2.contourArea(cv2.convexHull(corners))
     return area / min(first.width * first.height, second.width * second.height)

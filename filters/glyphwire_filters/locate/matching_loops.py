@@ -42,13 +42,16 @@ def correlate(pixels: Array, offsets: Array, weights: Array, scores: Array) -> N
     for start in range(0, len(scores), _CHUNK):
         part = scores[start : start + _CHUNK]
         part[:], sums[:], squares[:] = 0, 0, 0
-        for point in range(0, len(offsets), 2):
-            a, b = pixels[start + offsets[point] :], pixels[start + offsets[point + 1] :]
+        for point in range(0, len(offsets), 4):
+            row_a, row_b = pixels[start + offsets[point] :], pixels[start + offsets[point + 1] :]
+            row_c, row_d = pixels[start + offsets[point + 2] :], pixels[start + offsets[point + 3] :]
             weight_a, weight_b = weights[point], weights[point + 1]
+            weight_c, weight_d = weights[point + 2], weights[point + 3]
             for place in range(len(part)):
-                part[place] += a[place] * weight_a + b[place] * weight_b
-                sums[place] += a[place] + b[place]
-                squares[place] += a[place] * a[place] + b[place] * b[place]
+                a, b, c, d = row_a[place], row_b[place], row_c[place], row_d[place]
+                part[place] += (a * weight_a + b * weight_b) + (c * weight_c + d * weight_d)
+                sums[place] += (a + b) + (c + d)
+                squares[place] += (a * a + b * b) + (c * c + d * d)
         for place in range(len(part)):
             part[place] /= np.sqrt(max(squares[place] - sums[place] * sums[place] * (np.float32(1) / count), count))
 

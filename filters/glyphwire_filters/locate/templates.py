@@ -1,5 +1,6 @@
 """Templates: the piece of a picture that a part is recognised by."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, NamedTuple, Self
@@ -21,12 +22,16 @@ from glyphwire_filters.core import (
     to_grey,
     to_uint8,
 )
+from glyphwire_filters.core.geometry import checked_shape
 from glyphwire_filters.io.archive import pack_archive, refusing_damage, unpack_archive
 from glyphwire_filters.locate.levels import Array, EdgeLevel, GreyLevel, Level
-from glyphwire_filters.locate.search import SCAN_STEP, SCORE, Search, pyramid, scan
+from glyphwire_filters.locate.pyramid import Pyramid
+from glyphwire_filters.locate.search import SCAN_STEP, SCORE, Search, scan
 
 _FORMAT = 1
 _FEWEST_POINTS = 16
+_LEAST_HEIGHT_GAINED = 0.2
+_EDGE_THRESHOLDS = Range(1, 128)
 
 TemplateRegion = Annotated[
     Roi | None, Hint.MAIN, "The mark to find. Rub out what varies from part to part. Auto: the whole picture."
@@ -38,6 +43,9 @@ MaxPyramidLevel = Annotated[
 
 class TemplateModel(ABC):
     """`patch` is the grey picture around the template, `inside` marks the template, and `corner` is where both lay."""
+
+    smallest_side: int
+    """A level narrower than this no longer tells the part from clutter."""
 
     def __init__(self, patch: Image, inside: Array, corner: Sequence[int], settings: Mapping[str, Any]) -> None:
         self.patch, self.inside, self.corner, self.settings = patch, inside, corner, settings
@@ -52,37 +60,46 @@ class TemplateModel(ABC):
     @abstractmethod
     def _level(self, image: Image, inside: Array, centre: Array) -> Level: ...
 
-    def _useful_levels(self) -> list[Level]:
-        """Levels for as long as the template stays large enough, and recognisable between the steps of a scan."""
-        asked, side = self.settings["max_pyramid_level"], (self.box.width * self.box.height) ** 0.5
-        images = pyramid(self.patch, 1 + min(int(np.log2(side)), 10 if asked is None else asked))
-        levels: list[Level] = []
-        for height, (image, cover) in enumerate(zip(images, pyramid(self.inside * np.uint8(255), 11), strict=False)):
-            if min(image.shape) < 3:
+    def _useful_levels(self) -> dict[float, Level]:
+        """Levels by their height, for as long as the template stays recognisable between the steps of a scan."""
+        asked, images, covers = (
+            self.settings["max_pyramid_level"],
+            Pyramid(self.patch),
+            Pyramid(self.inside * np.uint8(255)),
+        )
+        levels: dict[float, Level] = {}
+        for height in self._heights(asked):
+            if min(images[height].shape) < 3:
                 break
-            level = self._level(image, cover > 160, self._centre / 2**height)
-            if len(level.points) < _FEWEST_POINTS:
+            level = self._level(images[height], covers[height] > 160, self._centre / 2**height)
+            if len(level.points) < _FEWEST_POINTS or (
+                height and asked is None and not self._is_recognised(level, height)
+            ):
                 break
-            is_chosen = not height or asked is not None
-            if not (is_chosen or (side / 2**height >= level.smallest_side and self._is_recognised(level, height))):
-                break
-            levels.append(level)
+            levels[height] = level
         if not levels or self._is_only_noise():
             raise FilterError("the template has too little detail: draw it around a clear mark", "template_region")
         return levels
+
+    def _heights(self, asked: int | None) -> Sequence[float]:
+        """A scan's time goes with the cube of the template's side, so the last step goes as far as it may."""
+        if asked is not None:
+            return range(asked + 1)
+        top = max(math.log2(math.sqrt(self.box.width * self.box.height) / self.smallest_side), 0)
+        return [*range(int(top) + 1), *([top] if top % 1 > _LEAST_HEIGHT_GAINED else [])]
 
     def _is_only_noise(self) -> bool:
         """Faint grain, which a slight blur removes, is the camera's and will never be seen again."""
         spread, blurred = (picture[self.inside].std() for picture in (self.patch, cv2.blur(self.patch, (3, 3))))
         return spread < 10 and blurred < 0.5 * spread
 
-    def _is_recognised(self, level: Level, height: int) -> bool:
+    def _is_recognised(self, level: Level, height: float) -> bool:
         """Whether a scan scores the template well when it lies between the scan's places and angles."""
         turn = SCAN_STEP / level.radius / 2
         moved = cv2.getRotationMatrix2D(self._centre.tolist(), np.degrees(turn), 1)
         moved[:, 2] += (np.floor(self._centre / 2**height) + 0.4) * 2**height - self._centre
         picture = cv2.warpAffine(self.patch, moved, self.patch.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-        poses = scan(pyramid(picture, height + 1)[-1], height, level, height, Search((0, 0), (1, 1), 0.5, 1), (1, 1))
+        poses = scan(Pyramid(picture)[height], height, level, height, Search((0, 0), (1, 1), 0.5, 1), (1, 1))
         return poses[:, SCORE].max(initial=0) >= 0.65
 
     def to_bytes(self) -> bytes:
@@ -96,20 +113,26 @@ class TemplateModel(ABC):
             patch, inside = archive.arrays["patch"].astype(np.uint8), archive.arrays["inside"].astype(bool)
             if patch.ndim != 2 or patch.shape != inside.shape or not inside.any():
                 raise ValueError("its picture and mask do not fit together")
-            x, y = map(int, archive.manifest["corner"])
+            x, y = checked_shape(tuple(map(int, archive.manifest["corner"])))
             return cls(patch, inside, (x, y), archive.manifest["settings"])
 
 
 class EdgeModel(TemplateModel):
     """A part's edges and their directions."""
 
+    smallest_side = 22
+
     def _level(self, image: Image, inside: Array, centre: Array) -> Level:
         threshold = self.settings["edge_threshold"] or _clear_edge_strength(image, inside)
+        if threshold not in _EDGE_THRESHOLDS:
+            raise FilterError(f"the edge threshold must be {_EDGE_THRESHOLDS}", "edge_threshold")
         return EdgeLevel(image, inside, centre, threshold, bool(self.settings["ignore_polarity"]))
 
 
 class GrayModel(TemplateModel):
     """A part's grey pattern."""
+
+    smallest_side = 11
 
     def _level(self, image: Image, inside: Array, centre: Array) -> Level:
         has_contrast = inside.any() and image[inside].std() >= 1.5
@@ -150,7 +173,7 @@ def create_edge_model(
     template_region: TemplateRegion = None,
     template_region_alignment: CoordinateSystem | None = None,
     edge_threshold: Annotated[
-        float | None, Range(1, 128), "The weakest edge to learn, in grey levels (of 255) a pixel. Auto: measured."
+        float | None, _EDGE_THRESHOLDS, "The weakest edge to learn, in grey levels (of 255) a pixel. Auto: measured."
     ] = None,
     ignore_polarity: Annotated[bool, "Also find the part where dark and bright have changed places."] = False,
     max_pyramid_level: MaxPyramidLevel = None,
