@@ -22,7 +22,7 @@ BARS = picture(bar(-60.2, -49.9, 150), bar(-20, 5.75, 240), bar(40.4, 47, 190))
 
 def test_an_edge_is_placed_to_a_twentieth_of_a_pixel():
     random = np.random.default_rng(0)
-    assert max(abs(scenes.edge_error(random, 2, 15)) for _ in range(60)) < 0.05
+    assert max(abs(scenes.edge_error(random, 2, 5)) for _ in range(100)) < 0.05
 
 
 @pytest.mark.parametrize("image", [BARS, np.dstack([BARS] * 3), BARS * np.uint16(16), BARS / np.float32(255)])
@@ -68,6 +68,13 @@ def test_no_edge_is_nil_and_a_useless_path_is_refused():
     for points in ([], [(3, 3), (3, 3)], [(0, 0), (1e9, 0)]):
         with pytest.raises(FilterError, match="scan_path"):
             filters.scan_single_edge(BARS, Polyline.through(points))
+
+
+def test_no_edge_is_seen_outside_the_picture():
+    slope = picture(([(0, -200), (200, -200), (200, 200), (0, 200)], 220))
+    assert filters.scan_single_edge(slope, Polyline.through([(0, -30), (240, -30)])) is None
+    field = Segment(Point(0, -150), Point(0, -110))  # All but its end lies above the picture.
+    assert filters.fit_segment_to_edges(slope, field, POSE) is None
 
 
 def test_a_circle_is_fitted_past_a_burr():

@@ -1,7 +1,7 @@
 """Grey profiles along scan lines, and the edges in them."""
 
 from enum import StrEnum
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
@@ -14,7 +14,11 @@ from glyphwire_filters.image.levels import used_white
 STEP = 0.5
 """The distance between a profile's samples, in pixels."""
 _MOST_SAMPLES = 10_000_000
+_WIDER = 2  # An edge that stands alone is placed with this many times the smoothing.
+_FLAT = 0.02  # It stands alone if the slopes beside it stay under this share of its own.
+_MOST_CORRECTION = 0.02  # Pixels: as far as the pixel grid can mislead. More may be the pull of a faint neighbour.
 
+Indices: TypeAlias = npt.NDArray[np.intp]
 ScanWidth = Annotated[int, Range(1, 500), "Pixels averaged across the scan, against noise."]
 Smoothing = Annotated[float, Range(0.5, 50), "The standard deviation of the blur along the scan, in pixels."]
 MinMagnitude = Annotated[
@@ -41,7 +45,7 @@ class EdgeSelection(StrEnum):
 class ProfileEdges(NamedTuple):
     """In order along each scan. A positive slope is dark to bright."""
 
-    scans: npt.NDArray[np.intp]
+    scans: Indices
     positions: npt.NDArray[np.float64]
     slopes: npt.NDArray[np.float64]
 
@@ -63,7 +67,7 @@ def sample_picture(image: Image, points: Points) -> npt.NDArray[np.floating]:
 
 def sample_positions(length: float, lines: int, smoothing: float, parameter: str) -> npt.NDArray[Any]:
     """Where to sample along a scan: a little past both ends, so that an edge at an end is measured like any other."""
-    spare = _reach(smoothing) + 1
+    spare = _spare(smoothing)
     if not (length / STEP + 2 * spare) * lines <= _MOST_SAMPLES:
         raise FilterError(f"the scan would take over {_MOST_SAMPLES:,} samples: make it shorter or narrower", parameter)
     return np.arange(-spare, int(length / STEP) + 1 + spare) * STEP
@@ -81,19 +85,48 @@ def find_edges(
     """`centres` is scans × `sample_positions` × 2, and `across` the unit vectors at a right angle to the scans."""
     offsets = (np.arange(width) - (width - 1) / 2)[:, None, None, None]
     profiles = sample_picture(image, centres + offsets * across).mean(axis=0)
-    reach = _reach(smoothing)
-    x = np.arange(-reach, reach + 1) * STEP
-    kernel = x * np.exp(-0.5 * (x / smoothing) ** 2)
-    slopes = cv2.filter2D(profiles, -1, kernel[None] / (kernel @ x))[:, reach:-reach]
+    slopes, spare = _slopes(profiles, smoothing), _spare(smoothing)
     signed: dict[str, Any] = {"dark_to_bright": slopes, "bright_to_dark": -slopes}
-    strength = signed.get(transition, np.abs(slopes))
+    strength = signed.get(transition, np.abs(slopes))[:, spare - 1 : 1 - spare]
     least = used_white(image[::4, ::4]) / 50 if min_magnitude is None else min_magnitude
     before, here, after = strength[:, :-2], strength[:, 1:-1], strength[:, 2:]
     scans, at = np.nonzero((here >= max(least, 1e-9)) & (here >= before) & (here > after))
-    before, here, after = before[scans, at], here[scans, at], after[scans, at]
-    positions = (at + 0.5 * (before - after) / (before - 2 * here + after)) * STEP
-    return ProfileEdges(scans, positions, slopes[scans, at + 1])
+    # Past the border a profile only repeats the border's pixels, and their edges are not where it meets them.
+    is_seen = ((centres[scans, at + spare] >= 0) & (centres[scans, at + spare] <= image.shape[1::-1])).all(axis=1)
+    scans, at = scans[is_seen], at[is_seen] + spare
+    return ProfileEdges(scans, (_peaks(profiles, slopes, scans, at, smoothing) - spare) * STEP, slopes[scans, at])
+
+
+def _peaks(profiles: Points, slopes: Points, scans: Indices, at: Indices, smoothing: float) -> Points:
+    """Where the slopes peak, between the samples.
+
+    More smoothing would keep noise and the pixel grid out of the result, but lets neighbours push it. So it is used for
+    just those edges that have none.
+    """
+    beside = np.arange(_reach(smoothing) + 2, _reach(_WIDER * smoothing) + 1)
+    flanks = np.abs(slopes[scans[:, None], at[:, None] + np.r_[-beside, beside]]).max(axis=1)
+    near = scans[:, None], at[:, None] + (-1, 0, 1)
+    sharp, smooth = _vertex(slopes[near]), _vertex(_slopes(profiles, _WIDER * smoothing)[near])
+    most = np.where(flanks < _FLAT * np.abs(slopes[scans, at]), _MOST_CORRECTION / STEP, 0)
+    return at + np.clip(smooth, sharp - most, sharp + most)
+
+
+def _vertex(triples: Points) -> Points:
+    """Of the parabola through each three values, from the middle one."""
+    before, here, after = triples.T
+    bend = before - 2 * here + after
+    return 0.5 * (before - after) / np.where(bend, bend, np.inf)
+
+
+def _slopes(profiles: Points, smoothing: float) -> Points:
+    x = np.arange(-_reach(smoothing), _reach(smoothing) + 1) * STEP
+    kernel = x * np.exp(-0.5 * (x / smoothing) ** 2)
+    return cv2.filter2D(profiles, -1, kernel[None] / (kernel @ x), borderType=cv2.BORDER_REPLICATE)
 
 
 def _reach(smoothing: float) -> int:
     return round(3.5 * smoothing / STEP)
+
+
+def _spare(smoothing: float) -> int:
+    return _reach(_WIDER * smoothing) + 1
