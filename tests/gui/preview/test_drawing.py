@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QImage, QPainter
 
 from glyphwire.gui.preview.layers import make_layer
+from glyphwire.gui.preview.outlines import crowd_of
 from glyphwire.gui.preview.pixels import Picture
 from glyphwire.gui.preview.summary import thumbnail, value_text
 from glyphwire.gui.preview.viewport import Viewport
-from glyphwire_filters import split_region_into_blobs
+from glyphwire_filters import crop_image, split_region_into_blobs, threshold_to_region
 from glyphwire_filters.core import Box, Point, Reading, Region
+from glyphwire_filters.core.arrays import RecordArray
 
 NOISE = np.random.default_rng(0).integers(0, 256, (37, 53), np.uint8)
 places = st.floats(-20, 80).map(lambda number: round(number) + 0.013)
@@ -91,3 +93,16 @@ def test_a_crowd_of_boxes_is_drawn_and_the_smallest_under_the_mouse_is_picked():
 )
 def test_a_value_in_a_line(value, text):
     assert value_text(value) == text
+
+
+@pytest.mark.parametrize("kind", ["regions", "boxes", "points"])
+def test_a_crowd_is_carried_back_to_where_its_members_would_be_one_by_one(kind):
+    speckles = (np.random.default_rng(0).random((400, 500)) < 0.08).astype(np.uint8)
+    blobs = split_region_into_blobs(threshold_to_region(speckles, min_value=1))
+    boxes = np.array([blob.box for blob in blobs])
+    crowd = {"regions": blobs, "boxes": RecordArray(Box, boxes), "points": RecordArray(Point, boxes[:, :2])}[kind]
+    way_back = [crop_image(np.zeros((600, 600), np.uint8), Box(30, 70, 500, 400)).transform]
+    assert crowd_of(crowd, way_back)
+    layer = make_layer(crowd, 0, way_back)
+    for index in range(0, len(crowd), 97):
+        assert layer.extent(index) == pytest.approx(make_layer(crowd[index], 0, way_back).extent())

@@ -12,6 +12,7 @@ from glyphwire.gui.dialogs import ToolWindow, choose_file, choose_folder, file_k
 from glyphwire.gui.locate.aiming import aiming_figures
 from glyphwire.gui.locate.pictures import save_as_new
 from glyphwire.gui.preview.layers import FigureLayer, Layer
+from glyphwire.gui.preview.outlines import Outlines
 from glyphwire.gui.preview.view import PictureView
 from glyphwire.gui.session import Session
 from glyphwire.gui.widgets import StatusLine, bar, column, push_button, tool_button
@@ -121,7 +122,7 @@ class LiveView(ToolWindow):
 
     def _place_masks(self) -> None:
         masks = list(enumerate(aiming_figures(self._session))) if self.shows_masks.isChecked() else []
-        self._layers = [FigureLayer(masks, 0)] if masks else []
+        self._layers = [FigureLayer(Outlines.of(masks), 0)] if masks else []
         self.view.show_picture(self.view.picture.image if self.view.picture else None, self._layers)
 
     def _show_frame(self) -> None:

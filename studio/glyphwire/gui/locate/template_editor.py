@@ -13,6 +13,7 @@ from glyphwire.gui.preview.editors.input_editor import InputEditor
 from glyphwire.gui.preview.editors.inputs import drawable_inputs
 from glyphwire.gui.preview.figures import Figure, first_of, flattened, outline
 from glyphwire.gui.preview.layers import FigureLayer, Layer, make_layer
+from glyphwire.gui.preview.outlines import Outlines
 from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
 from glyphwire.gui.preview.view import PictureView
@@ -128,7 +129,10 @@ class TemplateEditor(NodeDialog):
         scene = self._scene(self.node)
         matches = flattened(scene.value)
         boxes = [(at, Figure(outline(match.rectangle), f"{match.score:.2f}")) for at, match in enumerate(matches)]
-        layers = [*self._edge_layers(Address(self.node, "outObjectEdges")), *([FigureLayer(boxes, 0)] if boxes else [])]
+        layers = [
+            *self._edge_layers(Address(self.node, "outObjectEdges")),
+            *([FigureLayer(Outlines.of(boxes), 0)] if boxes else []),
+        ]
         self.sample.show_picture(first_of(_given_picture(self.session, self.node)), layers)
         if len(matches) == 1:
             (x, y), angle, scale, score = matches[0][:4]

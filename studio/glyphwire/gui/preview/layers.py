@@ -11,7 +11,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from glyphwire.gui.preview.figures import (
-    Figure,
     as_one_table,
     carried,
     distance_to,
@@ -21,6 +20,7 @@ from glyphwire.gui.preview.figures import (
     flattened,
     is_array,
 )
+from glyphwire.gui.preview.outlines import Outlines, crowd_of
 from glyphwire.gui.preview.viewport import Viewport
 from glyphwire.gui.theme import translucent
 from glyphwire_filters.core.geometry import Point, Points
@@ -35,6 +35,7 @@ HALO = QColor(0, 0, 0, 130)
 
 _FEW_FIGURES = 250  # More than these on the screen are drawn thin, all at once, and without labels.
 _FEW_POINTS = 3000
+_MOST_MARKS = 10_000
 _CROSS = np.array([[(-2, 0), (2, 0)], [(0, -2), (0, 2)]], np.int32)
 _CLOSEST_LABELLED = 11  # On the screen. The labels of closer characters would hide each other.
 
@@ -66,12 +67,14 @@ def make_layer(value: Any, colour: int = 0, transforms: Sequence[Any] = ()) -> L
     if not transforms and isinstance(first_of(elements), Region):
         groups = [(index, region) for index, element in enumerate(elements) for region in flattened(element)]
         return RegionLayer(RegionArray.of([region for _, region in groups]), colour, [index for index, _ in groups])
+    if crowd := crowd_of(elements, transforms):
+        return FigureLayer(crowd, colour)
     owned = [
         (index, figure)
         for index, element in enumerate(elements)
         for figure in carried(element, [element_of(transform, index) for transform in transforms])
     ]
-    return FigureLayer(owned, colour) if owned else None
+    return FigureLayer(Outlines.of(owned), colour) if owned else None
 
 
 class RegionLayer(Layer):
@@ -149,16 +152,12 @@ def _ranges(starts: npt.NDArray[Any], counts: npt.NDArray[Any]) -> npt.NDArray[n
 
 
 class FigureLayer(Layer):
-    def __init__(self, owned: Sequence[tuple[int, Figure]], colour: int) -> None:
-        self._owners = np.array([owner for owner, _ in owned])
-        self._figures = [figure for _, figure in owned]
-        self._colour = COLOURS[colour % len(COLOURS)]
-        self._points = np.concatenate([figure.points for figure in self._figures])
-        self._offsets = np.cumsum([0, *(len(figure.points) for figure in self._figures)])
+    def __init__(self, outlines: Outlines, colour: int) -> None:
+        self._outlines, self._colour = outlines, COLOURS[colour % len(COLOURS)]
+        self._points, self._offsets, self._owners, labels, self._refused = outlines
         self._lows = np.minimum.reduceat(self._points, self._offsets[:-1])
         self._highs = np.maximum.reduceat(self._points, self._offsets[:-1])
-        self._refused = np.array([figure.refused for figure in self._figures])
-        characters = self._lows[[len(figure.label) == 1 for figure in self._figures]]
+        characters = self._lows[[index for index, label in enumerate(labels) if len(label) == 1]]
         self._pitch = np.median(np.hypot(*np.diff(characters, axis=0).T)) if len(characters) > 1 else np.inf
 
     def paint(self, painter: QPainter, viewport: Viewport) -> None:
@@ -169,10 +168,10 @@ class FigureLayer(Layer):
             self._paint_crowd(painter, viewport, shown, shades, colours)
             shown = shown[shades[shown] == 2][:_FEW_FIGURES]
         for index in sorted(shown, key=shades.__getitem__):
-            line = viewport.to_screen(self._figures[index].points)
+            line = viewport.to_screen(self._outlines.line(index))
             draw_line(painter, line, colours[shades[index]], 2.5 if shades[index] == 2 else 1.5)
         for index in shown:
-            _, label, refused = self._figures[index]
+            label, refused = self._outlines.labels[index], self._refused[index]
             if len(label) > 1 or (label and self._pitch * viewport.scale >= _CLOSEST_LABELLED):
                 left, top = viewport.to_screen(self._lows[index])
                 draw_label(painter, left, top, label, REFUSED if refused else colours[shades[index]])
@@ -183,8 +182,13 @@ class FigureLayer(Layer):
         screen = viewport.magnified(painter.device().devicePixelRatioF())
         points = np.clip(screen.to_screen(self._points), -1e6, 1e6).astype(np.int32)
         indexed = np.zeros((screen.height, screen.width), np.uint8)
+        is_tiny = (self._highs - self._lows).max(1) * screen.scale < 1.5
+        is_dot = is_tiny & (len(shown) > _MOST_MARKS)  # So many crosses would cover the picture.
         for shade in range(len(colours)):
             chosen = shown[shades[shown] == shade]
+            x, y = points[self._offsets[chosen[is_dot[chosen]]]].T
+            indexed[y.clip(0, screen.height - 1), x.clip(0, screen.width - 1)] = shade + 1
+            chosen = chosen[~is_dot[chosen]]
             firsts, pasts = self._offsets[chosen], self._offsets[chosen + 1]
             lines = [points[first:past] for first, past in zip(firsts.tolist(), pasts.tolist(), strict=True)]
             marks = points[firsts[pasts - firsts == 1], None]
@@ -200,7 +204,7 @@ class FigureLayer(Layer):
         near = self._touching(np.subtract(at, reach), np.add(at, reach))
         smallest_first = sorted(near, key=lambda index: (self._highs[index] - self._lows[index]).sum())
         for index in smallest_first:
-            if distance_to(points := self._figures[index].points, at) <= reach or encloses(points, at):
+            if distance_to(points := self._outlines.line(index), at) <= reach or encloses(points, at):
                 return int(self._owners[index])
         return None
 

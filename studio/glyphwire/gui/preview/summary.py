@@ -20,6 +20,7 @@ from glyphwire_filters.tables.table import Table
 
 _DEPTHS = {"uint8": "8-bit", "uint16": "16-bit", "float32": "float"}
 _LONGEST_TEXT = 200
+_MOST_UNNAMED_FIELDS = 4
 
 
 def counted(count: int, noun: str) -> str:
@@ -88,7 +89,10 @@ def _structure_text(value: Any) -> str:
         return type(value).__name__
     if isinstance(getattr(value, "text", None), str):
         return value_text(value.text)
-    return f"({', '.join(value_text(getattr(value, name)) for name in names)})"
+    texts = {name: value_text(getattr(value, name)) for name in names}
+    if len(names) <= _MOST_UNNAMED_FIELDS:
+        return f"({', '.join(texts.values())})"
+    return ", ".join(f"{name} {text}" for name, text in texts.items())
 
 
 def thumbnail(value: Any, picture: Image | None, width: int, height: int) -> QImage | None:

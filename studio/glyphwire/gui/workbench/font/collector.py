@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 from glyphwire.gui.dialogs import ask_for_text, choose_file, file_kind
 from glyphwire.gui.preview.figures import Figure, element_of, first_of, is_array, outline
 from glyphwire.gui.preview.layers import FigureLayer, RegionLayer
+from glyphwire.gui.preview.outlines import Outlines
 from glyphwire.gui.preview.remarks import Remark
 from glyphwire.gui.preview.scene import Scene, scene_of
 from glyphwire.gui.preview.summary import counted
@@ -118,7 +119,7 @@ class Collector(QWidget):
         ]
         regions, picture = self._lines[self._number]
         self.view.show_picture(
-            picture, [RegionLayer(RegionArray.of(line.kept), 0), FigureLayer(boxes, 1)], _around(regions)
+            picture, [RegionLayer(RegionArray.of(line.kept), 0), FigureLayer(Outlines.of(boxes), 1)], _around(regions)
         )
         count = counted(len(line.kept), "piece")
         if line.fits(typed):
