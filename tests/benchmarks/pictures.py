@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.pictures [--megapixels 0.3 5 20] [--depth uint8] [FILTER ...]
 
-Times are the least of several alternating runs, in processor time on one thread. Memory is the peak of the arrays that
+Times are the least of several alternating runs, on one thread. Memory is the peak of the arrays that
 NumPy and OpenCV hand out, the result included; OpenCV's private buffers are not seen.
 """
 
@@ -103,12 +103,12 @@ def through_engine(name, parameters):
 
 
 def least_ms(calls, image):
-    times, deadline = [[] for _ in calls], time.thread_time() + 0.25
-    while len(times[0]) < 2 or time.thread_time() < deadline:
+    times, deadline = [[] for _ in calls], time.perf_counter() + 0.25
+    while len(times[0]) < 2 or time.perf_counter() < deadline:
         for call, taken in zip(calls, times, strict=True):
-            start = time.thread_time()
+            start = time.perf_counter()
             call(image)
-            taken.append(time.thread_time() - start)
+            taken.append(time.perf_counter() - start)
     return [min(taken) * 1e3 for taken in times]
 
 

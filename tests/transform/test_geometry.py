@@ -5,10 +5,11 @@ from skimage import transform
 
 import glyphwire_filters as gw
 from glyphwire_filters.core.errors import FilterError
-from glyphwire_filters.core.geometry import Box, Circle, CoordinateSystem, Point, Polyline, Rectangle
+from glyphwire_filters.core.geometry import Box, Circle, CoordinateSystem, Point, Polyline, Rectangle, Transform
 from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.transform.mappings import MatrixTransform
+from glyphwire_filters.transform.sampling import Interpolation, resample
 from tests.image.pictures import WHITE, every_depth, grey_and_colour, noise
 
 ARC = Polyline.through([(20 + x, 50 + 25 * np.sin(x / 40)) for x in range(0, 121, 5)])
@@ -139,3 +140,14 @@ def test_corners_given_anticlockwise_do_not_mirror_the_picture():
 def test_impossible_shapes_are_refused(call, message):
     with pytest.raises(FilterError, match=message):
         call(noise("uint8"))
+
+
+def test_any_smooth_transform_is_followed_to_a_fiftieth_of_a_pixel():
+    class Bent(Transform):
+        def to_source(self, points):
+            return points + 9 + 5 * np.sin(points[:, ::-1] / 40)
+
+    places = np.dstack([*np.meshgrid(np.arange(740) + 0.5, np.arange(540) + 0.5), np.zeros((540, 740))])
+    result = resample(places.astype(np.float32), Bent(), (701, 503), Interpolation.LINEAR, None).image
+    expected = Bent().to_source(places[:503, :701, :2].reshape(-1, 2))
+    assert abs(result[..., :2].reshape(-1, 2) - expected).max() < 0.02

@@ -15,7 +15,8 @@ from glyphwire_filters.image.limits import check_size
 from glyphwire_filters.transform.mappings import MatrixTransform, PolarTransform, StripTransform
 
 MAX_SIDE = 32_766  # OpenCV's warps hold coordinates in 16 bits.
-_PIXELS_PER_BAND = 2**16
+_PIXELS_PER_BAND = 2**18
+_KNOT_SPACING = 4  # Pixels.
 
 # OpenCV puts a pixel's centre at whole coordinates.
 _FROM_OPENCV, _TO_OPENCV = MatrixTransform.shift(0.5, 0.5).matrix, MatrixTransform.shift(-0.5, -0.5).matrix
@@ -81,18 +82,26 @@ def resample(
 
 
 def _source_places(transform: Transform, width: int) -> Callable[[np.ndarray], Sequence[np.ndarray]]:
-    """What gives OpenCV's maps of x and of y for the rows at some heights."""
+    """What gives OpenCV's maps of x and of y for consecutive rows, from the heights of their centres."""
+    if isinstance(transform, StripTransform | PolarTransform):
+        # Each column is a straight line in the source, so two rows give them all.
+        tops, next_row = _places_at(transform, np.arange(width) + 0.5, np.arange(2)).swapaxes(0, 1)
+        lines = np.stack((tops, next_row - tops), axis=1).astype(np.float32)
+        return lambda heights: [top + heights[:, None].astype(np.float32) * step for top, step in lines]
 
-    def places_of(heights: np.ndarray) -> np.ndarray:
-        centres = np.stack(np.meshgrid(np.arange(width) + 0.5, heights), axis=-1)
-        return (transform.to_source(centres.reshape(-1, 2)) - 0.5).T.reshape(2, len(heights), width)
+    def between_knots(heights: np.ndarray) -> list[np.ndarray]:
+        """Any other way back, such as through a lens, is smooth, and dear to work out for each pixel."""
+        step, rows = _KNOT_SPACING, len(heights)
+        across, down = (np.arange(-step, side + 2 * step, step) + step / 2 for side in (width, rows))
+        knots = _places_at(transform, across, down + heights[0] - 0.5).astype(np.float32)
+        return [cv2.resize(plane, None, fx=step, fy=step)[step : step + rows, step : step + width] for plane in knots]
 
-    if not isinstance(transform, StripTransform | PolarTransform):
-        return lambda heights: list(places_of(heights).astype(np.float32, order="C"))
-    # Each column is a straight line in the source, so two rows give them all.
-    tops, next_row = places_of(np.array([0.0, 1.0])).swapaxes(0, 1)
-    lines = np.stack((tops, next_row - tops), axis=1).astype(np.float32)
-    return lambda heights: [top + np.float32(heights[:, None]) * step for top, step in lines]
+    return between_knots
+
+
+def _places_at(transform: Transform, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+    return (transform.to_source(points) - 0.5).T.reshape(2, len(y), len(x))
 
 
 def edge_colour(image: Image) -> list[float]:
