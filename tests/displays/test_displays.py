@@ -75,5 +75,6 @@ def test_no_display_gives_no_number():
     assert find_segment_display(photo("")).rectangle is None
     assert find_segment_display(np.zeros((1, 900), np.uint8)).rectangle is None
     assert not read_segment_display(photo(""), Rectangle(Point(300, 115), 250, 76)).accepted
-    with pytest.raises(FilterError, match="one row of digits"):
-        read_segment_display(photo(""), Rectangle(Point(300, 115), 250, 0))
+    for height in (0, 1e8):
+        with pytest.raises(FilterError, match="one row of digits"):
+            read_segment_display(photo(""), Rectangle(Point(300, 115), 250, height))

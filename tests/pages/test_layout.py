@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import glyphwire_filters as gw
-from glyphwire_filters.core import Box
+from glyphwire_filters.core import Box, FilterError
 from resources.scripts.documents.pages import FIGURES, article
 from resources.scripts.documents.sheet import Sheet, font_of
 from resources.scripts.documents.tables import Layout, invented
@@ -92,3 +92,8 @@ def test_a_very_long_line_is_cut_to_what_a_reader_takes():
     image, places = sheet.scanned(np.random.default_rng(0))
     assert max(line.width / line.height for line in gw.find_text_lines(image)) < 120
     assert words_of_page(image, sheet.words, places) == sheet.words
+
+
+def test_a_page_with_too_long_a_side_is_refused():
+    with pytest.raises(FilterError, match="image: a document has at most"):
+        gw.find_text_lines(np.zeros((2, 40_000), np.uint8))

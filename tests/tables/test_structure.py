@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import glyphwire_filters as gw
-from glyphwire_filters.core import Box, Point, Segment
+from glyphwire_filters.core import Box, FilterError, Point, Segment
 from resources.scripts.documents import pages
 from resources.scripts.documents.sheet import Sheet, font_of, sentence, wrapped
 from resources.scripts.documents.tables import RULES, SHADING, Content, Layout, invented
@@ -111,3 +111,17 @@ def test_cells_follow_from_rules_alone():
         (1, 1, 1, 1, Box(30, 20, 30, 20)),
         (1, 2, 1, 1, Box(60, 20, 30, 20)),
     ]
+
+
+def test_a_texture_of_countless_strokes_is_refused():
+    cross = np.full((24, 24), 255, np.uint8)
+    cross[10, :20] = cross[:20, 10] = 0
+    with pytest.raises(FilterError, match="too many strokes"):
+        gw.find_table_rules(np.tile(cross, (70, 70)), print_height=3)
+
+
+def test_a_grid_of_too_many_positions_is_refused():
+    level = [Segment(Point(0, y), Point(12_000, y)) for y in range(0, 12_000, 10)]
+    upright = [Segment(Point(x, 0), Point(x, 12_000)) for x in range(0, 12_000, 10)]
+    with pytest.raises(FilterError, match="1,000,000 positions"):
+        gw.find_table_cells(level + upright)

@@ -98,3 +98,9 @@ def test_an_unknown_format_and_an_impossible_cell_are_refused(tmp_path):
     for cell in (TableCell(-1, 0, 1, 1, Box(0, 0, 1, 1)), TableCell(10**6, 9, 1, 1, Box(0, 0, 1, 1))):
         with pytest.raises(FilterError):
             gw.save_table(Table([cell]), tmp_path / "a.csv")
+
+
+def test_a_table_without_any_text_is_not_accepted():
+    assert gw.table_to_rows(table_of([["", "7"]])).accepted
+    assert not gw.table_to_rows(table_of([["", ""]])).accepted
+    assert not gw.table_to_rows(Table()).accepted

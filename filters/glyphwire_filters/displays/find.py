@@ -63,7 +63,7 @@ def find_segment_display(
 
 def _shows_digits(grey: Image, row: Rectangle) -> bool:
     """At the finder's small size, print and empty windows can pass for a display. The reader takes a closer look."""
-    if not is_readable(row):
+    if not is_readable(row, grey):
         return False
     guesses = [place.candidates[0] for place in read_strip(grey, row)[0]]
     scores = [guess.score for guess in guesses if guess.character.isdigit()]

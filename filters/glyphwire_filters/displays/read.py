@@ -42,7 +42,7 @@ def read_segment_display(
 ) -> ReadingOutputs:
     """Read the digits, decimal point, minus and colon of a seven-segment display, also through reflections."""
     row = aligned(roi, roi_alignment)
-    if not is_readable(row):
+    if not is_readable(row, image):
         raise FilterError(f"draw it around one row of digits, at most {WIDEST_ROW} times as wide as high", "roi")
     places, strip = read_strip(to_uint8(to_grey(image)), row, _VIEWS)
     top, bottom = (STRIP_HEIGHT - DIGIT_HEIGHT) / 2, (STRIP_HEIGHT + DIGIT_HEIGHT) / 2

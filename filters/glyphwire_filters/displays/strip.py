@@ -26,8 +26,8 @@ class StripPlace(NamedTuple):
     candidates: list[Candidate]
 
 
-def is_readable(row: Rectangle) -> bool:
-    return row.height >= 1 and 0 < row.width <= WIDEST_ROW * row.height
+def is_readable(row: Rectangle, image: Image) -> bool:
+    return 1 <= row.height <= 2 * max(image.shape[:2]) and 0 < row.width <= WIDEST_ROW * row.height
 
 
 def read_strip(

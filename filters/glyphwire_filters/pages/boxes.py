@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 import numpy.typing as npt
 
-from glyphwire_filters.core import Box, Image
+from glyphwire_filters.core import Box, FilterError, Image
 
 Edges: TypeAlias = npt.NDArray[Any]
 LEFT, TOP, RIGHT, BOTTOM = range(4)
+
+_MOST_PAIRS = 20_000_000
 
 
 def edges_of(boxes: Iterable[Box]) -> Edges:
@@ -51,6 +53,14 @@ def overlap_y(one: Edges, other: Edges) -> Edges:
 def centred_in(edges: Edges, area: Edges) -> npt.NDArray[np.bool_]:
     x, y = middle_x(edges), middle_y(edges)
     return (area[..., LEFT] <= x) & (x < area[..., RIGHT]) & (area[..., TOP] <= y) & (y < area[..., BOTTOM])
+
+
+def each_pair(one: Edges, other: Edges) -> tuple[Edges, Edges]:
+    """Views in which each of the one kind meets each of the other, unless a table of those would be too large."""
+    if len(one) * len(other) > _MOST_PAIRS:
+        cause = f"it has too many strokes and marks to compare ({len(one):,} with {len(other):,})"
+        raise FilterError(f"{cause}: crop it, smooth its noise, or check inPrintHeight", "image")
+    return one[:, None], other[None]
 
 
 def level_with(edges: Edges, areas: Edges, margin: float = 0) -> list[npt.NDArray[np.intp]]:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import numpy.typing as npt
 
-from glyphwire_filters.core import Image, Range, Transform, filter, to_grey, to_uint8
+from glyphwire_filters.core import FilterError, Image, Range, Transform, filter, to_grey, to_uint8
 from glyphwire_filters.pages.boxes import BOTTOM, TOP, Edges, blob_boxes, heights, widths, window
 from glyphwire_filters.transform.sampling import MAX_SIDE, Interpolation
 from glyphwire_filters.transform.whole import resize_image
@@ -40,6 +40,8 @@ def normalize_print_size(
     max_height: Annotated[float, Range(3, 500), "Higher print is shrunk to this."] = 36.0,
 ) -> NormalizePrintSizeOutputs:
     """Enlarge a document whose print is too small to analyse, or shrink one whose print is needlessly large."""
+    if max(image.shape) > MAX_SIDE:
+        raise FilterError(f"a document has at most {MAX_SIDE:,} pixels a side: use CropImage first", "image")
     height = print_height_in(image)
     room = min(math.sqrt(_MOST_ENLARGED_PIXELS / math.prod(image.shape[:2])), MAX_SIDE / max(image.shape))
     scale = min(min(max(height, min_height), max_height) / height, max(room, 1))

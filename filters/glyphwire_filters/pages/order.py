@@ -16,6 +16,7 @@ from glyphwire_filters.pages.boxes import (
     around_each,
     box_of,
     heights,
+    level_with,
     members_of,
     middle_y,
     overlap_y,
@@ -119,21 +120,25 @@ class _Cutter:
 
     def _sections(self, lines: _Lines) -> list[_Lines]:
         """Strips across, with those that share a gutter kept together."""
-        sections: list[_Lines] = []
+        sections: list[list[_Lines]] = []
+        sides = self._cores[:0]  # The boxes around what the last section's gutters part.
         for strip in self._parted(lines, TOP):
-            if sections and len(self._parted(joined := np.concatenate((sections[-1], strip)), LEFT)) > 1:
-                sections[-1] = joined
+            sides = _sides_of(np.vstack((sides, self._cores[strip])))
+            if sections and len(sides) > 1:
+                sections[-1].append(strip)
             else:
-                sections.append(strip)
-        return sections
+                sections.append([strip])
+                sides = _sides_of(self._cores[strip])
+        return list(map(np.concatenate, sections))
 
     def _is_table(self, lines: _Lines, sides: list[_Lines]) -> bool:
         narrow = [side for side in sides if np.quantile(widths(self._cores[side]), 0.75) < _NARROW * self._height]
         if 2 * len(narrow) < len(sides):
             return False
-        cells, ys = np.concatenate(narrow), middle_y(self._cores)
-        is_in_a_row = [np.count_nonzero(np.abs(ys[lines] - ys[cell]) < 0.25 * self._height) > 1 for cell in cells]
-        is_drop_capital = len(cells) == 1 and heights(self._cores[cells[0]]) > 0.7 * self._height
+        cells = self._cores[np.concatenate(narrow)]
+        rows = level_with(self._cores[lines], np.tile(middle_y(cells)[:, None], 4), 0.25 * self._height)
+        is_in_a_row = [len(row) > 1 for row in rows]
+        is_drop_capital = len(cells) == 1 and heights(cells[0]) > 0.7 * self._height
         return bool(np.mean(is_in_a_row) >= 0.7 and not is_drop_capital)
 
     def _around_inset(self, lines: _Lines) -> list[_Lines]:
@@ -146,6 +151,10 @@ class _Cutter:
         if not 0 < crossing[best].sum() < fewer_side[best]:
             return [self._row_by_row(lines)]
         return self._columns(lines[~crossing[best]]) + self._columns(lines[crossing[best]])
+
+
+def _sides_of(cores: Edges) -> Edges:
+    return around_each(cores, runs_apart(cores[:, LEFT], cores[:, RIGHT], 0))
 
 
 def _starts_block(column: Edges) -> npt.NDArray[np.bool_]:

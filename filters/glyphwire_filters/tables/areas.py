@@ -17,6 +17,7 @@ from glyphwire_filters.pages.boxes import (
     around_each,
     box_of,
     centred_in,
+    each_pair,
     heights,
     linked_groups,
     members_of,
@@ -52,10 +53,11 @@ def find_tables(
         area = _grown(frame, phrases, size)
         if _is_table(area, phrases, horizontal, vertical, size):
             areas.append(area)
-    is_taken = centred_in(phrases[:, None], np.reshape(areas, (-1, 4))).any(axis=1)
+    is_taken = centred_in(*each_pair(phrases, np.reshape(areas, (-1, 4)))).any(axis=1)
     areas += _unruled_areas(phrases[~is_taken], size)
     merged = np.array(areas).reshape(-1, 4)
-    overlaps = np.minimum(overlap_x(merged[:, None], merged), overlap_y(merged[:, None], merged)) > 0
+    pair = each_pair(merged, merged)
+    overlaps = np.minimum(overlap_x(*pair), overlap_y(*pair)) > 0
     merged = around_each(merged, linked_groups(len(merged), np.argwhere(overlaps).tolist()))
     merged = merged[np.array([not _is_picture(area, phrases, size) for area in merged], bool)]
     rows = runs_apart(merged[:, TOP], merged[:, BOTTOM], 0)

@@ -8,8 +8,10 @@ import numpy.typing as npt
 
 from glyphwire_filters.core import Range, Rectangle, filter
 from glyphwire_filters.pages.boxes import (
+    BOTTOM,
     LEFT,
     RIGHT,
+    TOP,
     Edges,
     around,
     box_of,
@@ -22,7 +24,7 @@ from glyphwire_filters.pages.ink import PrintHeight, ink_of, lines_within, plain
 from glyphwire_filters.tables.areas import ClearedImage
 from glyphwire_filters.tables.phrases import phrases_in
 from glyphwire_filters.tables.rules import Rules, places_of, ruled_sides, split_rules, swapped
-from glyphwire_filters.tables.table import Table, TableCell
+from glyphwire_filters.tables.table import Table, TableCell, check_table_size
 
 
 @filter("FindTableCells", keywords=("grid", "merged", "spans", "crossings"))
@@ -36,9 +38,10 @@ def find_table_cells(
         return Table()
     frame = around(np.vstack((horizontal, vertical)))
     xs = places_of(np.concatenate((vertical[:, LEFT], frame[[LEFT, RIGHT]])), min_spacing)
-    ys = places_of(np.concatenate((swapped(horizontal)[:, LEFT], swapped(frame)[[LEFT, RIGHT]])), min_spacing)
+    ys = places_of(np.concatenate((horizontal[:, TOP], frame[[TOP, BOTTOM]])), min_spacing)
     if min(len(xs), len(ys)) < 2:
         return Table()
+    check_table_size(len(ys) - 1, len(xs) - 1, "rules")
     below, right = ruled_sides(horizontal, ys, xs, min_spacing), ruled_sides(swapped(vertical), xs, ys, min_spacing).T
     return Table(
         [
@@ -69,7 +72,7 @@ def find_cell_lines(image: ClearedImage, table: Table, print_height: PrintHeight
     """Find the box around each line of text in each cell, for a reader's inRoi. An empty cell has none."""
     size, ink = print_height_in(image, print_height), ink_of(plain_grey(image))
     cells = edges_of(cell.box for cell in table.cells)
-    phrases = phrases_in(ink, cells[:, [RIGHT, 1, RIGHT, 3]], size)
+    phrases = phrases_in(ink, cells[:, [RIGHT, TOP, RIGHT, BOTTOM]], size)
     rectangles = []
     for cell in cells:
         if len(own := phrases[centred_in(phrases, cell)]):

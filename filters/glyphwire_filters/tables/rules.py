@@ -15,6 +15,7 @@ from glyphwire_filters.pages.boxes import (
     TOP,
     Edges,
     blob_boxes,
+    each_pair,
     heights,
     members_of,
     middle_x,
@@ -79,7 +80,7 @@ def segments_of(edges: npt.ArrayLike) -> list[Segment]:
 
 def touching(horizontal: Edges, vertical: Edges, size: float) -> npt.NDArray[np.bool_]:
     """For each horizontal rule and each vertical one, whether they meet or nearly do."""
-    pair = horizontal[:, None], vertical[None]
+    pair = each_pair(horizontal, vertical)
     return np.minimum(overlap_x(*pair), overlap_y(*pair)) > -0.5 * size
 
 
@@ -145,7 +146,7 @@ class _Strokes:
         strokes, long, near = self._strokes, self.longer_than(length), 0.3 * self._size
         starts, ends = (strokes[:, [side, TOP, side, BOTTOM]] for side in (LEFT, RIGHT))
         bridges = touching(starts, across, near).any(axis=1) & touching(ends, across, near).any(axis=1)
-        pair = strokes[:, None], long[None]
+        pair = each_pair(strokes, long)
         goes_on = (np.abs(middle_y(pair[0]) - middle_y(pair[1])) < near) & (overlap_x(*pair) > -self._size)
         crosses_many = touching(strokes, across, near).sum(axis=1) >= 3
         return strokes[(self._stands_clear & (bridges | goes_on.any(axis=1))) | crosses_many]

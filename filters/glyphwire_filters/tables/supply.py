@@ -11,6 +11,7 @@ from glyphwire_filters.pages.boxes import (
     TOP,
     Edges,
     centred_in,
+    each_pair,
     edges_of,
     middle_y,
     overlap_x,
@@ -73,9 +74,9 @@ def supply_table_rules(
 
 def _underlines(horizontal: Edges, phrases: Edges, size: float) -> Flags:
     """Rules that only underline some words."""
-    rule = horizontal[:, None]
-    is_under = np.abs(rule[..., TOP] - phrases[:, BOTTOM]) < 0.4 * size
-    return np.asarray((is_under & (overlap_x(rule, phrases) > widths(rule) - 0.6 * size)).any(axis=1))
+    rule, phrase = each_pair(horizontal, phrases)
+    is_under = np.abs(rule[..., TOP] - phrase[..., BOTTOM]) < 0.4 * size
+    return np.asarray((is_under & (overlap_x(rule, phrase) > widths(rule) - 0.6 * size)).any(axis=1))
 
 
 class _Grid:

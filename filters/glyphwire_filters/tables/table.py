@@ -35,8 +35,7 @@ class Table:
             raise FilterError("a cell's row and column count from 0, and its spans from 1", "table")
         rows = max((cell.row + cell.row_span for cell in self.cells), default=0)
         columns = max((cell.column + cell.column_span for cell in self.cells), default=0)
-        if rows * columns > _MOST_POSITIONS:
-            raise FilterError(f"{rows:,} rows of {columns:,} columns are over {_MOST_POSITIONS:,} positions", "table")
+        check_table_size(rows, columns, "table")
         return rows, columns
 
     @property
@@ -46,3 +45,8 @@ class Table:
         for cell in self.cells:
             rows[cell.row][cell.column] = cell.text
         return rows
+
+
+def check_table_size(rows: int, columns: int, parameter: str) -> None:
+    if rows * columns > _MOST_POSITIONS:
+        raise FilterError(f"{rows:,} rows of {columns:,} columns are over {_MOST_POSITIONS:,} positions", parameter)

@@ -79,10 +79,11 @@ def _runner_up(read: ReadCharacter) -> str:
 
 class TableToRowsOutputs(NamedTuple):
     rows: Annotated[Sequence[Sequence[str]], "A merged cell's text stands in its first position."]
-    accepted: Annotated[bool, Hint.MAIN, "Whether the reader vouches for every cell."]
+    accepted: Annotated[bool, Hint.MAIN, "Whether there is text, and the reader vouches for every cell."]
 
 
 @filter("TableToRows", keywords=("strings", "text", "array", "matrix"))
 def table_to_rows(table: Table) -> TableToRowsOutputs:
     """Give a table's texts as rows of strings, all equally long."""
-    return TableToRowsOutputs(table.rows, all(cell.accepted for cell in table.cells))
+    has_text = any(cell.text for cell in table.cells)
+    return TableToRowsOutputs(table.rows, has_text and all(cell.accepted for cell in table.cells))

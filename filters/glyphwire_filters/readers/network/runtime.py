@@ -33,7 +33,6 @@ class Network:
             raise FilterError("the model is no PP-OCR network: it does not take one batch of pictures")
         self._input = inputs[0].name
         self.input_shape: list[Any] = inputs[0].shape
-        self.output_shape: list[Any] = self._session.get_outputs()[0].shape
         self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
 
     def run(self, batch: Floats) -> Floats:
