@@ -156,6 +156,7 @@ def test_what_is_no_picture_is_named(tmp_path):
         ("none.png", "No such file"),
         ("", "cannot read"),
         ("a\0", "null character"),
+        ("\ud800", "cannot spell"),
     ):
         with pytest.raises(FilterError, match=message):
             gw.load_image(tmp_path / name)

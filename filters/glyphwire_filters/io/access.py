@@ -1,5 +1,6 @@
 """File access for filters: a failure becomes a FilterError that names the file."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +12,12 @@ from glyphwire_filters.io.atomic import write_atomically
 
 
 def checked_path(file: File, parameter: str = "file") -> Path:
-    """Python refuses a null character with a bare ValueError."""
-    if "\0" in str(file):
-        raise FilterError(f"{str(file)!r} cannot be a path: it has a null character", parameter)
+    """Python refuses these with a bare ValueError."""
+    try:
+        if b"\0" in os.fsencode(file):
+            raise FilterError(f"{str(file)!r} cannot be a path: it has a null character", parameter)
+    except UnicodeEncodeError:
+        raise FilterError(f"{str(file)!r} cannot be a path: this system cannot spell it", parameter) from None
     return Path(file)
 
 
