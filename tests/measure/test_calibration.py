@@ -52,6 +52,12 @@ def test_one_picture_is_enough_where_the_board_lay():
     assert math.dist(*ends) == pytest.approx(math.hypot(75, 43), abs=0.02)
 
 
+def test_a_large_picture_gives_the_same_corners(calibrated):
+    large = cv2.resize(board(), None, fx=4, fy=4, interpolation=cv2.INTER_CUBIC)
+    corners = np.array(filters.calibrate_camera_chessboard(large).corners)
+    assert corners / 4 == pytest.approx(np.array(calibrated.corners), abs=0.15)
+
+
 def test_fitted_shapes_measure_true(calibrated):
     slab = np.vstack((np.linspace((-10, 58), (90, 58), 60), [(90, 70), (-10, 70)]))
     image = photograph([scenes.disc(70, 10, 8), slab])

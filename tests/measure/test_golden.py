@@ -36,5 +36,19 @@ def test_a_part_that_is_not_all_in_view_does_not_pass():
     assert not compare([*scenes.BRACKET, SCRATCH], CoordinateSystem(Point(80, 200))).passed
 
 
+def test_defects_are_the_same_on_every_row_of_a_large_picture():
+    golden = np.full((700, 600), 200, np.uint8)
+    image = golden.copy()
+    image[:, 300:304] = 90
+    defects = np.asarray(compare_golden_template(image, golden).defects)
+    assert defects[0].sum() == 4 and (defects == defects[0]).all()
+
+
+def test_pixels_that_are_not_numbers_do_not_pass():
+    image = GOLDEN / np.float32(255)
+    image[100:120, 100:120] = np.nan
+    assert not compare_golden_template(image, GOLDEN, match_brightness=False).passed
+
+
 def test_a_blank_part_does_not_pass():
     assert not compare_golden_template(np.full_like(GOLDEN, 190), GOLDEN).passed

@@ -9,8 +9,8 @@ import numpy as np
 
 from glyphwire_filters.core import FilterError, Hint, Image, Point, Range, RecordArray, filter, to_grey, to_uint8
 from glyphwire_filters.core.geometry import Points
-from glyphwire_filters.core.image import checked_image
 
+_SEARCH_SIDE = 1000  # A board is looked for at about this size first.
 _WORST_ERROR = 1.0  # Pixels. Beyond this the board is bent, or its corners were mistaken.
 
 Corners = Annotated[int, Range(3, 200), "The corners where four squares meet: one fewer than the squares."]
@@ -33,6 +33,8 @@ class Calibration:
     def __post_init__(self) -> None:
         if len(self.homography) != 9 or min(self.width, self.height) < 1:
             raise ValueError("a calibration has a size, and nine numbers in its homography")
+        if not np.linalg.det(np.reshape(self.homography, (3, 3))):
+            raise ValueError("a calibration's homography must have an inverse")
 
     def to_world(self, points: Points) -> Points:
         relative = points - self.centre
@@ -73,7 +75,7 @@ def calibrate_camera_chessboard(
     height, width = image.shape[:2]
     views = [_board_corners(image, columns, rows, "the picture", "image")]
     for number, other in enumerate(lens_images or (), 1):
-        if checked_image(other, "lens_images").shape[:2] != (height, width):
+        if other.shape[:2] != (height, width):
             raise FilterError(f"picture {number} is not {width} × {height}, as the plane's is", "lens_images")
         views.append(_board_corners(other, columns, rows, f"picture {number}", "lens_images"))
     board = np.mgrid[:rows, :columns][::-1].reshape(2, -1).T * float(square_size)
@@ -101,17 +103,17 @@ def calibrate_camera_chessboard(
 def _board_corners(image: Image, columns: int, rows: int, name: str, parameter: str) -> Points:
     """Row by row, starting nearest the picture's top left, and never mirrored."""
     grey = to_uint8(to_grey(image))
-    is_found = False
-    if min(grey.shape) > 2 * max(min(columns, rows), 8):
-        is_found, corners, marks = cv2.findChessboardCornersSBWithMeta(grey, (columns, rows), cv2.CALIB_CB_LARGER)
-    if not is_found:
+    for shrink in sorted({max(grey.shape) // _SEARCH_SIDE or 1, 1}, reverse=True):
+        grid = _rough_grid(grey, shrink, columns, rows)
+        if grid is not None and sorted(grid.shape[:2]) == sorted((rows, columns)):
+            break
+    if grid is None:
         cause = f"{name} shows no whole chessboard of {columns + 1} × {rows + 1} squares ({columns} × {rows} corners)"
         raise FilterError(cause, parameter)
-    if sorted(marks.shape) != sorted((rows, columns)):
-        cause = f"the board in {name} has {marks.shape[1]} × {marks.shape[0]} corners, not {columns} × {rows}"
+    if sorted(grid.shape[:2]) != sorted((rows, columns)):
+        cause = f"the board in {name} has {grid.shape[1]} × {grid.shape[0]} corners, not {columns} × {rows}"
         raise FilterError(cause, "columns")
-    grid = corners.reshape(*marks.shape, 2)
-    grid = np.ascontiguousarray(grid if marks.shape == (rows, columns) else grid.swapaxes(0, 1))
+    grid = np.ascontiguousarray(grid if grid.shape[:2] == (rows, columns) else grid.swapaxes(0, 1))
     reach = int(np.clip(min(np.linalg.norm(np.diff(grid, axis=axis), axis=2).min() for axis in (0, 1)) / 3, 2, 15))
     stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 30, 0.001)
     soft = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), min(reach / 5, 1.5))
@@ -119,6 +121,15 @@ def _board_corners(image: Image, columns: int, rows: int, name: str, parameter: 
     if np.linalg.det([grid[0, -1] - grid[0, 0], grid[-1, 0] - grid[0, 0]]) < 0:
         grid = grid[::-1]
     return (grid if grid[0, 0].sum() < grid[-1, -1].sum() else grid[::-1, ::-1]).reshape(-1, 2).astype(np.float64)
+
+
+def _rough_grid(grey: Image, shrink: int, columns: int, rows: int) -> Image | None:
+    """The corners of a board of at least this size, as a table of its own size, found on a shrunken picture."""
+    if min(grey.shape) <= 2 * max(min(columns, rows), 8) * shrink:
+        return None
+    small = cv2.resize(grey, None, None, 1 / shrink, 1 / shrink, cv2.INTER_AREA)
+    is_found, corners, marks = cv2.findChessboardCornersSBWithMeta(small, (columns, rows), cv2.CALIB_CB_LARGER)
+    return (corners.reshape(*marks.shape, 2) + 0.5) * shrink - 0.5 if is_found else None
 
 
 def _homography(source: Points, target: Points) -> Points:
