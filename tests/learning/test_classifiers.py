@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -86,6 +88,18 @@ def test_a_model_is_used_only_as_it_was_made():
         svm_train(mlp_init(), [[1.0], [2.0]], [0, 1])
     with pytest.raises(FilterError, match="2 features, but the model was trained on 1"):
         svm_classify([1.0, 2.0], svm_train(svm_init(), [[1.0], [2.0]], [0, 1]).model)
+
+
+def test_a_damaged_model_gives_no_prediction():
+    model = svm_train(svm_init(), [[1.0], [2.0]], [0, 1]).model
+
+    def with_gamma(gamma):
+        return replace(model, classifier=replace(model.classifier, judge=replace(model.classifier.judge, gamma=gamma)))
+
+    with pytest.raises(FilterError, match="damaged"):
+        svm_classify([90.0], with_gamma(-1.0))
+    with pytest.raises(FilterError, match="damaged"):
+        VectorModel.from_bytes(with_gamma(float("nan")).to_bytes())
 
 
 def test_a_reduction_says_when_the_samples_cannot_bear_it():

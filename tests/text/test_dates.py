@@ -85,3 +85,8 @@ def test_reckoning():
 def test_the_clock_is_never_cached():
     assert current_date_time.spec.volatile
     assert abs(current_date_time().to_python() - datetime.datetime.now()) < datetime.timedelta(minutes=1)
+
+
+def test_a_year_beyond_all_numbers_is_no_date():
+    with pytest.raises(ValueError, match="no such date"):
+        DateTime(10**12)

@@ -114,6 +114,7 @@ def test_a_bad_or_costly_pattern_is_an_error(pattern, message, monkeypatch):
         library.string_matches("a" * 60 + "!", pattern)
 
 
-def test_a_bad_replacement_is_an_error():
+@pytest.mark.parametrize("replacement", [r"\3", r"\U99999999", r"\U0011ffff"])
+def test_a_bad_replacement_is_an_error(replacement):
     with pytest.raises(FilterError, match="replacement"):
-        library.regex_replace("a", "a", r"\3")
+        library.regex_replace("a", "a", replacement)

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 from glyphwire_filters.core import FilterError, Hint, filter
+from glyphwire_filters.text.check_digits import CheckDigitScheme, verify_check_digit
+from glyphwire_filters.text.date_formats import MONTHS
 
 _SEPARATOR = "\x1d"
 # An identifier's first two digits say how long it is, and whether its value has a fixed length and so no separator.
@@ -20,7 +22,6 @@ _FIXED_LENGTHS = (
 )
 _BRACKETED = re.compile(r"\((\d{2,4})\)((?:\\\(|[^(])+)", re.ASCII)
 _DATE_PARTS = re.compile("YYYY|YY|MMM|MM|DD")
-_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 
 
 class Gs1Field(NamedTuple):
@@ -45,7 +46,7 @@ def parse_gs1(text: Annotated[str, "From a code reader: in brackets, or as a sca
     if len(values) != len(set(fields)):  # One identifier with two values.
         return None
     gtin = values.get("01")
-    is_sound = gtin and sum(int(digit) * (1 if at % 2 else 3) for at, digit in enumerate(gtin)) % 10 == 0
+    is_sound = gtin and verify_check_digit(gtin, CheckDigitScheme.GS1)
     return Gs1Outputs(fields, gtin if is_sound else None, values.get("10"), values.get("17"), values.get("21"))
 
 
@@ -68,7 +69,13 @@ def format_gs1_date(
         return None
     year, month, day = 2000 + int(date[:2]), int(date[2:4]), int(date[4:])
     last = calendar.monthrange(year, month)[1]
-    parts = {"YYYY": str(year), "YY": date[:2], "MMM": _MONTHS[month - 1], "MM": date[2:4], "DD": f"{day or last:02}"}
+    parts = {
+        "YYYY": str(year),
+        "YY": date[:2],
+        "MMM": MONTHS[month - 1][:3],
+        "MM": date[2:4],
+        "DD": f"{day or last:02}",
+    }
     return _DATE_PARTS.sub(lambda part: parts[part[0]], layout) if day <= last else None
 
 

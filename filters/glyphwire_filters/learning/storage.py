@@ -1,6 +1,7 @@
 """Saves a model that is made of frozen dataclasses, tuples, plain values and arrays, and reads it back."""
 
 import dataclasses
+import math
 import typing
 from collections.abc import Mapping
 from enum import Enum
@@ -62,6 +63,8 @@ def _unpacked(content: Any, expected: Any, arrays: Mapping[str, Any]) -> Any:
     if expected in (bool, int, float, str):
         if not isinstance(content, (int, float) if expected is float else expected):
             raise TypeError(f"expected {expected.__name__}, found {content!r}")
+        if expected is float and not math.isfinite(content):
+            raise ValueError(f"it holds the number {content}")
         return content
     element = arguments[-1] if origin is not np.ndarray else typing.get_args(arguments[-1])[0]
     array = arrays[content].astype(element, order="C", casting="same_kind")

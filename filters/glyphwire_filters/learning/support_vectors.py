@@ -8,6 +8,7 @@ import numpy as np
 
 from glyphwire_filters.learning.tables import Labels, Progress, Table, ignore_progress, softmax, squared_distances
 
+_NUMBERS_AT_ONCE = 1_000_000
 _ODDS_AT_MARGIN = 3.0  # A sample on the margin of its nearest rival scores about 0.99; one on the boundary 0.5.
 
 
@@ -40,7 +41,8 @@ class SupportVectors:
     def scores(self, rows: Table) -> Table:
         """Each class is judged by its margin against its strongest rival."""
         against_itself = np.diag(np.full(len(self.intercepts), np.inf, np.float32))
-        parts = np.array_split(rows, len(rows) * self.intercepts.size // 4_000_000 + 1)
+        batch = _NUMBERS_AT_ONCE // max(self.intercepts.size, len(self.vectors)) + 1
+        parts = np.split(rows, range(batch, len(rows), batch))
         least = np.concatenate([(self.margins(part) + against_itself).min(axis=2) for part in parts])
         return softmax(_ODDS_AT_MARGIN * least)
 

@@ -108,7 +108,10 @@ def _classify_all(
     rows, length = _table(vectors, "vector"), len(model.classifier.feature_map.mean)
     if rows.shape[1] != length:
         raise FilterError(f"the vector has {rows.shape[1]} features, but the model was trained on {length}", "vector")
-    scores = model.classifier.scores(rows)
+    with np.errstate(all="ignore"):
+        scores = model.classifier.scores(rows)
+    if not np.isfinite(scores).all():
+        raise FilterError("it is too far from the samples to be scored, or the model is damaged", "vector")
     return np.take(model.classes, scores.argmax(axis=1)).tolist(), scores.max(axis=1).tolist(), scores.tolist()
 
 

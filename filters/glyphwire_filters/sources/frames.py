@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -34,7 +33,7 @@ def is_frame_source(source: str) -> bool:
 def frames_of(source: str) -> Iterator[Image]:
     """The frames of a video file, or of a camera with its settings: `camera:0` or `camera:0,exposure=150,gain=8`."""
     if not source.startswith(CAMERA):
-        return video_frames(source)
+        return (frame.image for frame in read_video(source))
     number, *settings = source.removeprefix(CAMERA).split(",")
     pairs = [re.fullmatch(r"(width|height)=(\d{1,5})|(exposure|gain)=(-?\d{1,9}(?:\.\d+)?)", one) for one in settings]
     if not re.fullmatch(r"[0-9]{1,2}", number) or not all(pairs):
@@ -45,30 +44,7 @@ def frames_of(source: str) -> Iterator[Image]:
     return grab_image_from_camera(int(number), **values)
 
 
-def video_frames(file: File) -> Iterator[Image]:
-    path = Path(file).absolute()  # Given a bare name, OpenCV would also take a URL or a pattern of file names.
-    with opened(path):
-        capture = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG)
-    try:
-        rate, count, reached = max(capture.get(cv2.CAP_PROP_FPS), 1e-3), 0, 0.0
-        length = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate
-        while (frame := _next_frame(capture)) is not None:
-            count += 1
-            reached = max(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, count / rate)
-            yield frame
-    finally:
-        capture.release()
-    if not count:
-        raise FilterError(f"{path.name} is damaged, or is not a video that can be decoded", "file")
-    # Judged by time, and loosely: frame rates vary, and some containers only estimate their length.
-    if reached < 0.9 * length - max(2 / rate, 0.2):
-        raise FilterError(f"{path.name} is damaged: it ends after {reached:.1f} of its {length:.1f} seconds", "file")
-
-
-def _next_frame(capture: "cv2.VideoCapture") -> Image | None:
-    has_frame, frame = capture.read()
-    if not has_frame:
-        return None
+def _in_rgb(frame: Image) -> Image:
     return cv2.cvtColor(frame, cv2.COLOR_BGR2RGB) if frame.ndim == 3 else frame
 
 
@@ -99,8 +75,27 @@ def read_video(
     step: Annotated[int, Range(1, 10**6), "2 takes every second frame."] = 1,
 ) -> Iterator[VideoFrameOutputs]:
     """Give the frames of a video file, one for each iteration, and end the loop after the last."""
-    for number, frame in islice(enumerate(video_frames(file), 1), first_frame - 1, None, step):
-        yield VideoFrameOutputs(frame, number)
+    path = Path(file).absolute()  # Given a bare name, OpenCV would also take a URL or a pattern of file names.
+    with opened(path):
+        capture = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG)
+    try:
+        rate, count, reached = max(capture.get(cv2.CAP_PROP_FPS), 1e-3), 0, 0.0
+        length = capture.get(cv2.CAP_PROP_FRAME_COUNT) / rate
+        while capture.grab():
+            count += 1
+            reached = max(capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, count / rate)
+            if count >= first_frame and (count - first_frame) % step == 0:
+                has_frame, frame = capture.retrieve()
+                if not has_frame:
+                    raise FilterError(f"{path.name} is damaged at frame {count}", "file")
+                yield VideoFrameOutputs(_in_rgb(frame), count)
+    finally:
+        capture.release()
+    if not count:
+        raise FilterError(f"{path.name} is damaged, or is not a video that can be decoded", "file")
+    # Judged by time, and loosely: frame rates vary, and some containers only estimate their length.
+    if reached < 0.9 * length - max(2 / rate, 0.2):
+        raise FilterError(f"{path.name} is damaged: it ends after {reached:.1f} of its {length:.1f} seconds", "file")
 
 
 @filter(
@@ -123,10 +118,10 @@ def grab_image_from_camera(
         _adjust(capture, camera, CameraSettings(width, height, exposure, gain))
         failures = 0
         while failures < _ATTEMPTS:
-            frame = _next_frame(capture)
-            failures = failures + 1 if frame is None else 0
-            if frame is not None:
-                yield frame
+            has_frame, frame = capture.read()
+            failures = 0 if has_frame else failures + 1
+            if has_frame:
+                yield _in_rgb(frame)
         raise FilterError(f"camera {camera} was lost: it gives no more frames", "camera")
     finally:
         capture.release()

@@ -12,11 +12,11 @@ from glyphwire_filters.core import FilterError, Hint, Range, filter
 from glyphwire_filters.text.date_time import DateTime
 
 # Not the calendar module's names, which follow the computer's language.
-_MONTHS = (
+MONTHS = (
     *("JANUARY", "FEBRUARY", "MARCH", "APRIL", "MAY", "JUNE"),
     *("JULY", "AUGUST", "SEPTEMBER", "OCTOBER", "NOVEMBER", "DECEMBER"),
 )
-_MONTH_NUMBERS = {name[:length]: number for number, name in enumerate(_MONTHS, 1) for length in (3, 9)} | {"SEPT": 9}
+_MONTH_NUMBERS = {name[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 9)} | {"SEPT": 9}
 
 _CODES = {  # Code → what it gives, and how it is printed.
     "YYYY": ("year", r"[12]\d{3}"),
@@ -148,7 +148,7 @@ def format_date(date: DateTime, format: Annotated[str, _FORMAT_HELP] = "YYYY-MM-
         if piece not in _CODES:
             return piece.strip("'") or piece
         if piece == "MMM":
-            return _MONTHS[date.month - 1][:3]
+            return MONTHS[date.month - 1][:3]
         return str(year % 100 if piece == "YY" else numbers[_CODES[piece][0]]).zfill(len(piece))
 
     return "".join(map(written, pieces))

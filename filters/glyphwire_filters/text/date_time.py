@@ -20,7 +20,10 @@ class DateTime:
     second: int = 0
 
     def __post_init__(self) -> None:
-        self.to_python()  # Raises ValueError for the 30th of February.
+        try:
+            self.to_python()  # Raises ValueError for the 30th of February.
+        except OverflowError:
+            raise ValueError("there is no such date") from None
 
     @staticmethod
     def of(moment: datetime.datetime) -> "DateTime":
@@ -44,7 +47,7 @@ def make_date(year: int, month: int = 1, day: int = 1) -> DateTime | None:
     """Make a date from its numbers; Nil if there is no such day."""
     try:
         return DateTime(year, month, day)
-    except (ValueError, OverflowError):
+    except ValueError:
         return None
 
 

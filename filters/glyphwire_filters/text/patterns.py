@@ -124,9 +124,9 @@ def regex_replace(
         if REFUSED in match[0]:
             return str(match[0])
         check_size(size := size + len(replacement) + references * max(end - start for start, end in match.regs))
-        return str(match.expand(replacement))
+        try:
+            return str(match.expand(replacement))
+        except (regex.error, IndexError, ValueError, OverflowError) as error:
+            raise FilterError(f"this is not a valid replacement: {error}", "replacement") from None
 
-    try:
-        return str(_within_limits(_compiled(pattern).sub, replace, string))
-    except (regex.error, IndexError) as error:
-        raise FilterError(f"this is not a valid replacement: {error}", "replacement") from None
+    return str(_within_limits(_compiled(pattern).sub, replace, string))

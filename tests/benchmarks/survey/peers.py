@@ -117,7 +117,9 @@ PEERS = {
     "FitSegmentToPoints": lambda points, **_: cv2.fitLine(np.float32(points), cv2.DIST_HUBER, 0, 0.01, 0.01),
     "ImagePolarTransform": _polar,
     "LoadImage": lambda file, **_: cv2.imread(str(file), cv2.IMREAD_UNCHANGED),
-    "MLP_Train": lambda vectors, answers, **_: MLPClassifier((32,), max_iter=40, tol=0).fit(vectors, answers),
+    "MLP_Train": lambda vectors, answers, **_: MLPClassifier(
+        (32,), batch_size=min(max(32, len(vectors) // 50), 256), max_iter=40, tol=0
+    ).fit(vectors, answers),
     "Median": lambda values: statistics.median(values),
     "RegexFindAll": lambda string, pattern: re.findall(pattern, string),
     "RegexReplace": lambda string, pattern, replacement: re.sub(pattern, replacement, string),
