@@ -41,6 +41,14 @@ def test_step_stops_before_each_node_with_the_results_so_far(studio, tmp_path):
     assert value(session, "outputs.count") == 3 and not session.runner.in_real_run
 
 
+def test_the_results_of_a_run_that_was_stopped_halfway_are_out_of_date(studio, tmp_path):
+    session = opened(studio, tmp_path).session
+    for keys in ("F10", "Shift+F5"):
+        press(studio, keys)
+        settle(session)
+    assert session.stale
+
+
 def test_one_iteration_at_a_time_and_an_endless_loop_is_stopped(studio, tmp_path):
     opened(studio, tmp_path, graph(n=node("EnumerateIntegers", inStart=5, inCount=None)))
     session = studio.session

@@ -44,6 +44,7 @@ class _Run:
         self.pace, self.memory = pace, memory
         self.iterations = 0
         self.errors = 0
+        self.shows_a_part = False  # The results on show end before some node.
         self.go_on = threading.Event()
         self.shown = threading.Event()  # The window has caught up, so it can be sent another iteration.
         self.shown.set()
@@ -100,6 +101,8 @@ class Runner(QObject):
             self.state_changed.emit()
 
     def stop(self) -> None:
+        if self._run and self._run.shows_a_part:
+            self._session.show_results(self._session.entry_results, stale=True)
         self._worker.abandon()
         self._latest, self._run, self._carried, self.paused, self.active_node = object(), None, None, False, None
         self.state_changed.emit()
@@ -151,7 +154,7 @@ class Runner(QObject):
     def _show_run(self, run: _Run, results: Results | None, paused: bool) -> None:
         run.shown.set()
         if run is self._run:
-            self.paused = paused
+            self.paused, run.shows_a_part = paused, paused and self.active_node is not None
             self._session.show_results(results or self._session.entry_results, stale=False)
             self.state_changed.emit()
 
