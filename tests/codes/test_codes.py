@@ -23,12 +23,18 @@ def printed(*codes, size=(640, 560)):
 @pytest.mark.parametrize("angle", [0, 40, -115, 180])
 @pytest.mark.parametrize(
     ("text", "kind"),
-    [("9521234543213", "EAN13"), ("LOT-4711", "Code128"), ("Grüße 42", "QRCode"), ("SN 00017", "DataMatrix")],
+    [
+        ("9521234543213", "EAN13"),
+        ("LOT-4711", "Code128"),
+        ("Grüße 42", "QRCode"),
+        ("SN 00017", "DataMatrix"),
+        ("Lot 4711", "PDF417"),
+    ],
 )
 def test_a_code_is_read_and_placed_at_any_angle(text, kind, angle):
     code = filters.read_single_code(printed((text, kind, (340, 260), angle, {}))).code
     assert (code.text, code.format, code.is_gs1) == (text, kind, False)
-    assert code.centre == pytest.approx((340, 260), abs=10 if kind == "EAN13" else 2)
+    assert code.centre == pytest.approx((340, 260), abs=10 if kind in ("EAN13", "PDF417") else 2)
     assert abs((code.angle - angle + 180) % 360 - 180) < 2
 
 
@@ -43,6 +49,19 @@ def test_several_codes_come_once_each_and_a_mask_or_format_chooses():
     assert filters.read_multiple_codes(image, format="AllLinear").texts == ["three"]
     assert filters.read_single_code(image, Box(-50, -50, 100, 100), CoordinateSystem(Point(90, 250))).text == "two"
     assert filters.read_single_code(image, Box(900, 0, 50, 50)) is None
+
+
+@pytest.mark.parametrize("angle", range(0, 180, 20))
+def test_a_slanted_scan_gives_no_piece_of_an_itf_code(angle):
+    image = printed(("12345678901231", "ITF", (320, 280), angle, {}))
+    assert filters.read_multiple_codes(image).texts == [filters.read_single_code(image).text] == ["12345678901231"]
+
+
+def test_an_itf_code_that_is_cut_off_is_not_read():
+    image = printed(("12345678901231", "ITF", (320, 280), 0, {}))[220:340]
+    assert {
+        found.text for right in range(230, 480, 3) if (found := filters.read_single_code(image[:, :right]))
+    } == set()
 
 
 def test_clutter_holds_no_code():

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 import cv2
 import numpy as np
 
+from glyphwire_filters.codes.bars import slant_of_bars, slanted_bars
 from glyphwire_filters.codes.gs1 import bracketed
 from glyphwire_filters.core import (
     Box,
@@ -26,13 +28,12 @@ from glyphwire_filters.core import (
     to_uint8,
 )
 from glyphwire_filters.transform.crop import crop_image, crop_image_to_rectangle
-from glyphwire_filters.transform.sampling import TransformedOutputs
-from glyphwire_filters.transform.whole import rotate_image
+from glyphwire_filters.transform.sampling import MAX_SIDE, Interpolation, TransformedOutputs
 
 _KEYWORDS = ("barcode", "qr", "data matrix", "datamatrix", "ean", "code128", "gs1", "scan")
 _MATRIX_CODES = ("Aztec", "DataMatrix", "MaxiCode", "PDF417", "QRCode")
 _QUIET_ZONE = 12  # Pixels read around a mask, since a code needs clear space around it.
-_TURNS = (30, 60, 15, 45, 75)  # Bars are read along rows and columns only, so a slanted code needs the picture turned.
+_MOST_AREA_PIXELS = 2_000_000  # Of a cut-out that is set upright.
 
 
 class CodeFormat(StrEnum):
@@ -86,7 +87,10 @@ def read_single_code(
     roi_alignment: CoordinateSystem | None = None,
     format: Annotated[CodeFormat, "Naming it is faster, and rules out a chance reading as another."] = CodeFormat.ANY,
 ) -> CodeOutputs | None:
-    """Read a barcode, QR code or Data Matrix code at any angle: of several, the topmost. Nil if none can be read."""
+    """Read a barcode, QR code or Data Matrix code at any angle. Nil if none can be read.
+
+    Of several, it gives the topmost of those that are easiest to read: use a mask to choose one.
+    """
     for codes in _attempts(image, roi, roi_alignment, format):
         if codes:
             code = min(codes, key=_reading_order)
@@ -103,10 +107,10 @@ def read_multiple_codes(
 ) -> CodesOutputs:
     """Read every barcode, QR code and Data Matrix code, at any angle, and give them from top to bottom."""
     found: list[Code] = []
-    for codes in _attempts(image, roi, roi_alignment, format):
-        for code in codes:
-            if not any(_is_same(code, known) for known in found):
-                found.append(code)
+    # One way of looking may see only a strip of a barcode that another sees whole.
+    for code in sorted(chain.from_iterable(_attempts(image, roi, roi_alignment, format)), key=_area, reverse=True):
+        if not any(_is_same(code, known) for known in found):
+            found.append(code)
     found.sort(key=_reading_order)
     return CodesOutputs([code.text for code in found], found, [code.outline for code in found])
 
@@ -116,8 +120,15 @@ def _reading_order(code: Code) -> tuple[float, float]:
 
 
 def _is_same(code: Code, other: Code) -> bool:
-    outline = np.array(other.outline.points, np.float32)
-    return code.text == other.text and cv2.pointPolygonTest(outline, code.centre, measureDist=True) > -5
+    return code.text == other.text and any(_covers(other, point) for point in (code.centre, *code.outline.points))
+
+
+def _area(code: Code) -> float:
+    return cv2.contourArea(np.array(code.outline.points, np.float32))
+
+
+def _covers(code: Code, point: Point) -> bool:
+    return cv2.pointPolygonTest(np.array(code.outline.points, np.float32), point, measureDist=True) > -5
 
 
 def _attempts(
@@ -130,30 +141,38 @@ def _attempts(
         return
     grey = to_uint8(to_grey(image))
     for view in _views(crop_image(grey, box, margin=_QUIET_ZONE), format):
-        codes = [_squared_up(grey, code) if is_bars else code for code, is_bars in _decode(*view)]
-        yield [code for code in codes if region is None or _holds(region, code.centre)]
+        codes = [_checked(grey, code) if is_bars else code for code, is_bars in _decode(*view)]
+        yield [code for code in codes if code and (region is None or _holds(region, code.centre))]
 
 
 def _holds(region: Region, point: Point) -> bool:
     return bool(region.patch(Box(int(point.x), int(point.y), 1, 1)).any())
 
 
-def _views(crop: TransformedOutputs, format: CodeFormat) -> Iterator[tuple[Image, list[Transform], CodeFormat]]:
+def _views(crop: TransformedOutputs, format: CodeFormat) -> Iterator[tuple[Image, list[Transform], list[CodeFormat]]]:
     """Pictures to decode, each with the way back for its points and the formats to look for."""
-    yield crop.image, [crop.transform], format
-    yield cv2.GaussianBlur(crop.image, (0, 0), 1.2), [crop.transform], format  # Joins the dots of peened codes.
+    yield crop.image, [crop.transform], [format]
+    # Bars are read along rows and columns only, so slanted ones are cut out and set upright.
     if format not in (CodeFormat.DATA_MATRIX, CodeFormat.QR_CODE, CodeFormat.AZTEC):
-        for angle in _TURNS:
-            picture, turn = rotate_image(crop.image, angle)
-            yield picture, [turn, crop.transform], CodeFormat.ANY_BARCODE if format == CodeFormat.ANY else format
+        formats = [CodeFormat.ANY_BARCODE, CodeFormat.PDF417] if format == CodeFormat.ANY else [format]
+        for area, shrink in sorted(slanted_bars(crop.image), key=lambda found: -found[0].width * found[0].height):
+            picture, turn = _upright(crop.image, area, 2 / shrink)
+            yield picture, [turn, crop.transform], formats
+    yield cv2.GaussianBlur(crop.image, (0, 0), 1.2), [crop.transform], [format]  # Joins the dots of peened codes.
 
 
-def _decode(picture: Image, ways_back: list[Transform], format: CodeFormat) -> Iterator[tuple[Code, bool]]:
+def _upright(grey: Image, area: Rectangle, scale: float = 2) -> TransformedOutputs:
+    """Enlarged, so that turning it does not cost the finest bars."""
+    scale = min(scale, math.sqrt(_MOST_AREA_PIXELS / (area.width * area.height)), MAX_SIDE / max(area[1:3]))
+    return crop_image_to_rectangle(grey, area, scale=scale, interpolation=Interpolation.CUBIC)
+
+
+def _decode(picture: Image, ways_back: list[Transform], formats: list[CodeFormat]) -> Iterator[tuple[Code, bool]]:
     """Each code, and whether it is made of bars."""
     import zxingcpp
 
-    formats, plain = getattr(zxingcpp.BarcodeFormat, format.value), zxingcpp.TextMode.Plain
-    for result in zxingcpp.read_barcodes(np.ascontiguousarray(picture), formats, text_mode=plain):
+    wanted = [getattr(zxingcpp.BarcodeFormat, format.value) for format in formats]
+    for result in zxingcpp.read_barcodes(np.ascontiguousarray(picture), wanted, text_mode=zxingcpp.TextMode.Plain):
         at = result.position
         corners = np.array(
             [(one.x, one.y) for one in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)], float
@@ -167,14 +186,36 @@ def _decode(picture: Image, ways_back: list[Transform], format: CodeFormat) -> I
         yield code, result.symbology.name not in _MATRIX_CODES
 
 
-def _squared_up(grey: Image, code: Code) -> Code:
-    """A barcode that was scanned at a slant is placed by the scan. Reading it again across its bars places it truly."""
-    length = max(math.dist(*code.outline.points[:2]), 16)
-    bars = crop_image_to_rectangle(grey, Rectangle(code.centre, length / 2, 12, code.angle)).image
-    along, across = cv2.spatialGradient(cv2.GaussianBlur(bars, (3, 3), 0))
-    slant = float(np.angle(((along + 1j * across)[2:-2] ** 2).sum(), deg=True)) / 2
-    if abs(slant) < 1:
-        return code
-    picture, way_back = crop_image_to_rectangle(grey, Rectangle(code.centre, 1.5 * length, length, code.angle + slant))
-    again = [other for other, _ in _decode(picture, [way_back], CodeFormat.ANY_BARCODE) if other.text == code.text]
-    return min(again, key=lambda other: math.dist(other.centre, code.centre), default=code)
+def _checked(grey: Image, code: Code) -> Code | None:
+    """A barcode that was scanned at a slant is read again across its bars, which places it truly or proves it wrong.
+
+    A piece of an ITF code is often a valid code itself, so one counts only if it is seen to end on both sides.
+    """
+    length, is_itf = _length(code), code.format.startswith("ITF")
+    slant = slant_of_bars(crop_image_to_rectangle(grey, Rectangle(code.centre, length / 2, 12, code.angle)).image)
+    if abs(slant) >= 1:
+        picture, way_back = _upright(grey, Rectangle(code.centre, 1.5 * length, length, code.angle + slant))
+        again = [other for other, _ in _decode(picture, [way_back], [CodeFormat.ANY_BARCODE])]
+        here = [other for other in again if _covers(other, code.centre)]
+        confirmed = [other for other in here if other.text == code.text]
+        if not confirmed and (here or is_itf):
+            return None
+        code = max(confirmed, key=_area, default=code)
+    return None if is_itf and not _ends_in_the_clear(grey, code) else code
+
+
+def _length(code: Code) -> float:
+    return max(math.dist(*code.outline.points[:2]), 16)
+
+
+def _ends_in_the_clear(grey: Image, code: Code) -> bool:
+    """Whether the picture shows plain space before and after an ITF code."""
+    length = _length(code)
+    narrow = length / (8 * len(code.text) + 8)  # About the width of a narrow bar.
+    strip = Rectangle(code.centre, length + 12 * narrow, 4 * narrow + 4, code.angle)
+    ends = Rectangle(code.centre, length + 8 * narrow, 0, code.angle).corners()
+    if (ends < 0).any() or (ends > grey.shape[::-1]).any():
+        return False
+    profile = crop_image_to_rectangle(grey, strip).image.mean(axis=0)
+    zone = max(round(4 * narrow), 2)
+    return bool(max(np.ptp(profile[:zone]), np.ptp(profile[-zone:])) < 0.2 * np.ptp(profile))

@@ -43,7 +43,9 @@ class VectorModel:
         model = model_from_bytes(cls, data)
         with refusing_damage():
             if model.classifier:
-                model.classifier.scores(model.classifier.feature_map.mean[None]).reshape(len(model.classes))
+                mean = model.classifier.feature_map.mean
+                if mean.ndim != 1 or model.classifier.scores(mean[None]).shape != (1, len(model.classes)):
+                    raise ValueError("its arrays do not fit together")
         return model
 
 

@@ -121,8 +121,9 @@ class GreyLevel(Level):
 def _thinned(points: Array, most: int) -> Array:
     """At most this many rows, a multiple of four, spread evenly but in no pattern that could beat with the part's."""
     count = min(len(points), most) // 4 * 4
-    order = np.argsort(np.arange(len(points)) * 0.6180339887498949 % 1)
-    return points[np.sort(order[:count])]
+    if count == len(points):
+        return points
+    return points[np.sort(np.argpartition(np.arange(len(points)) * 0.6180339887498949 % 1, count)[:count])]
 
 
 def _weights(points: Array) -> tuple[Array, float]:

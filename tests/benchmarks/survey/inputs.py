@@ -366,7 +366,7 @@ BY_CATEGORY = {
     "geometry": dict.fromkeys(("line2", "segment2"), lambda inputs: Segment(Point(0, 0), Point(*inputs.size))),
     "locate": {"image": "parts", "file": "picture_file"},
     "loops": {"folder": "picture_folder"},
-    "measure": {"scan_path": lambda inputs: Polyline(inputs.segment)},
+    "measure": {"scan_path": lambda inputs: Polyline.through(inputs.segment)},
     "ocr": {
         "image": "line",
         "region": "line_ink",
