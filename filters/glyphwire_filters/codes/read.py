@@ -154,7 +154,9 @@ def _views(crop: TransformedOutputs, format: CodeFormat) -> Iterator[tuple[Image
     yield crop.image, [crop.transform], [format]
     # Bars are read along rows and columns only, so slanted ones are cut out and set upright.
     if format not in (CodeFormat.DATA_MATRIX, CodeFormat.QR_CODE, CodeFormat.AZTEC):
-        formats = [CodeFormat.ANY_BARCODE, CodeFormat.PDF417] if format == CodeFormat.ANY else [format]
+        formats: list[CodeFormat] = (
+            [CodeFormat.ANY_BARCODE, CodeFormat.PDF417] if format == CodeFormat.ANY else [format]
+        )
         for area, shrink in sorted(slanted_bars(crop.image), key=lambda found: -found[0].width * found[0].height):
             picture, turn = _upright(crop.image, area, 2 / shrink)
             yield picture, [turn, crop.transform], formats
@@ -171,7 +173,7 @@ def _decode(picture: Image, ways_back: list[Transform], formats: list[CodeFormat
     """Each code, and whether it is made of bars."""
     import zxingcpp
 
-    wanted = [getattr(zxingcpp.BarcodeFormat, format.value) for format in formats]
+    wanted = zxingcpp.BarcodeFormats([getattr(zxingcpp.BarcodeFormat, format.value) for format in formats])
     for result in zxingcpp.read_barcodes(np.ascontiguousarray(picture), wanted, text_mode=zxingcpp.TextMode.Plain):
         at = result.position
         corners = np.array(

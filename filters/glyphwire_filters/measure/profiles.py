@@ -108,7 +108,7 @@ def _peaks(profiles: Points, slopes: Points, scans: Indices, at: Indices, smooth
     near = scans[:, None], at[:, None] + (-1, 0, 1)
     sharp, smooth = _vertex(slopes[near]), _vertex(_slopes(profiles, _WIDER * smoothing)[near])
     most = np.where(flanks < _FLAT * np.abs(slopes[scans, at]), _MOST_CORRECTION / STEP, 0)
-    return at + np.clip(smooth, sharp - most, sharp + most)
+    return np.clip(smooth, sharp - most, sharp + most) + at
 
 
 def _vertex(triples: Points) -> Points:
