@@ -1,3 +1,4 @@
+import cv2
 import pytest
 
 from glyphwire import NodeError, ProjectError
@@ -64,6 +65,13 @@ def test_the_kind_of_wire_follows_from_the_types(step, port, inputs, result_type
     loaded = program(graph(dict(zip("ab", inputs, strict=False)), {"result": f"step.{port}"}, step=step))
     assert output_types(loaded) == {"result": result_type}
     assert loaded.run(**dict(zip("ab", inputs.values(), strict=False))) == {"result": result}
+
+
+def test_the_innermost_array_of_a_filter_that_allows_it_shares_the_cores(monkeypatch):
+    monkeypatch.setattr(cv2, "getNumThreads", lambda: 2)
+    step = node("FreeCores", inValue="@inputs.a")
+    loaded = program(graph({"a": "Integer?ArrayArray"}, {"b": "step.outString"}, step=step))
+    assert loaded.run(a=[[1, None, 3], [4]])["b"] == [["1: 1", None, "3: 1"], ["4: 2"]]
 
 
 def test_a_skipped_node_keeps_nothing_of_the_picture_before():

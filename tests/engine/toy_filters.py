@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple, TypeVar
 
 from glyphwire_filters.core import Box, File, FilterError, Image, MaybeNil, Memory, Range, Rectangle, filter
+from glyphwire_filters.core.threads import free_cores
 
 T = TypeVar("T")
 
@@ -87,6 +88,11 @@ def surface(rectangle: Rectangle) -> float:
 @filter("Negated", whole_array=lambda values: [f"whole {-value}" for value in values])
 def negated(value: int) -> str:
     return f"single {-value}"
+
+
+@filter("FreeCores", side_by_side=True)
+def cores_of(value: int) -> str:
+    return f"{value}: {free_cores()}"
 
 
 @filter("Shaded")

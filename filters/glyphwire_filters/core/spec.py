@@ -119,6 +119,7 @@ class NodeSpec:
     help: str = ""
     keywords: tuple[str, ...] = ()
     whole_array: Callable[..., Any] | None = None
+    side_by_side: bool = False  # The elements of an array may run at once, on threads.
     reads_files: bool = False
     has_effects: bool = False  # A preview does not run it.
     volatile: bool = False  # Never the same twice: a clock, a camera.

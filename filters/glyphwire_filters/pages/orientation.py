@@ -8,6 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from glyphwire_filters.core import Image, Rectangle, filter
+from glyphwire_filters.core.threads import map_side_by_side
 from glyphwire_filters.pages.ink import normalize_print_size, plain_grey
 from glyphwire_filters.pages.lines import lines_of
 from glyphwire_filters.pages.pieces import WorkingPage
@@ -55,9 +56,9 @@ def _evidence_both_ways(page: WorkingPage) -> Evidence:
     """For the page as it is and upside down: sure characters count for it, and doubtful ones against."""
     evidence = np.zeros(2)
     for sample in _samples(lines_of(page.ink, page.size)):
-        for half_turns in range(2):
-            scores = read_text_deep(page.grey, sample._replace(angle=sample.angle + 180 * half_turns)).scores
-            evidence[half_turns] += sum(score**8 - 0.3 for score in scores)
+        both_ways = sample, sample._replace(angle=sample.angle + 180)
+        readings = map_side_by_side(read_text_deep, [page.grey] * 2, both_ways)
+        evidence += [sum(score**8 - 0.3 for score in reading.scores) for reading in readings]
         if _is_plain(evidence):
             break
     return evidence

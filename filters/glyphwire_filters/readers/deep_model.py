@@ -1,5 +1,6 @@
 """A neural line reader: the installed one, one from a folder, or one that was taught."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
@@ -17,6 +18,7 @@ END_PADDING = 16  # The network learnt from padded lines, and drops a last full 
 LEAST_WIDTH = 64
 MOST_WIDTH = 8000
 _VERSION = 1
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +67,13 @@ def scaled_width(line: Image, height: int, stretch: float) -> int:
     return max(width, 1)
 
 
-@cache
 def installed_model() -> DeepModel:
+    with _loading:  # Lines that are read side by side all ask at once.
+        return _installed_model()
+
+
+@cache
+def _installed_model() -> DeepModel:
     from glyphwire_filters.readers.network.eight_bit import in_eight_bits
     from glyphwire_filters.readers.network.graph import NetworkGraph
 

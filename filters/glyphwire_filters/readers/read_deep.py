@@ -26,7 +26,12 @@ _PLAINLY_UPRIGHT = 0.98  # At this score a model that knows which way is up need
 _RIVAL = 0.8  # A reading the other way up that scores this much could be the true one.
 
 
-@filter("ReadText_Deep", keywords=("ocr", "neural", "line", "paddle", "rapidocr", "chinese"), reads_files=True)
+@filter(
+    "ReadText_Deep",
+    keywords=("ocr", "neural", "line", "paddle", "rapidocr", "chinese"),
+    reads_files=True,
+    side_by_side=True,
+)
 def read_text_deep(
     image: Image,
     roi: FieldRoi = None,

@@ -7,19 +7,25 @@ from typing import Any
 from glyphwire.engine.errors import ElementError
 from glyphwire.engine.wiring import Layer, Layers, outermost
 from glyphwire_filters.core.errors import FilterError, LoopEnded
+from glyphwire_filters.core.threads import map_side_by_side
 
 Call = Callable[..., Any]
 
 
-def lifted(call: Call, inputs: Sequence[Layers], output_count: int, whole_array: Call | None = None) -> Call:
+def lifted(
+    call: Call, inputs: Sequence[Layers], output_count: int, whole_array: Call | None = None, side_by_side: bool = False
+) -> Call:
     """`call`, made to take arguments that have these layers around them."""
     if (outer := outermost(inputs)) is None:
         return call
     layer, positions, rest = outer
     if whole_array and layer is Layer.ARRAY and positions == [0] and not any(rest):
         return whole_array
-    inner = lifted(call, rest, output_count, whole_array)
-    return (_for_each if layer is Layer.ARRAY else _unless_nil)(inner, positions, output_count)
+    inner = lifted(call, rest, output_count, whole_array, side_by_side)
+    if layer is not Layer.ARRAY:
+        return _unless_nil(inner, positions, output_count)
+    is_innermost = not any(Layer.ARRAY in layers for layers in rest)
+    return _for_each(inner, positions, output_count, map_side_by_side if side_by_side and is_innermost else map)
 
 
 def ending_loop_on_nil(call: Call, inputs: Sequence[Layers]) -> Call:
@@ -46,7 +52,7 @@ def _unless_nil(call: Call, positions: list[int], output_count: int) -> Call:
     return unless_nil
 
 
-def _for_each(call: Call, positions: list[int], output_count: int) -> Call:
+def _for_each(call: Call, positions: list[int], output_count: int, each: Call) -> Call:
     def for_each(*arguments: Any) -> Any:
         sizes = [len(arguments[position]) for position in positions]
         if min(sizes) != max(sizes):
@@ -54,7 +60,7 @@ def _for_each(call: Call, positions: list[int], output_count: int) -> Call:
         columns = [value if position in positions else repeat(value) for position, value in enumerate(arguments)]
         results: list[Any] = []
         try:
-            results.extend(map(call, *columns))  # What was done before an error stays, and tells its position.
+            results.extend(each(call, *columns))  # What was done before an error stays, and tells its position.
         except Exception as error:
             raise ElementError(len(results), error) from None
         if output_count == 1:

@@ -108,7 +108,7 @@ class Plan:
         if spec.loops:
             call = ending_loop_on_nil(scoped or call, layers)
         else:
-            call = lifted(scoped or call, layers, len(writes), None if scoped else spec.whole_array)
+            call = lifted(scoped or call, layers, len(writes), None if scoped else spec.whole_array, spec.side_by_side)
         action = self._action(call, arguments, writes, takes_scope=bool(scoped))
         if spec.picture_source:
             return _unless_stood_in(action, (self.body.place.graph, node_id), writes)

@@ -1,5 +1,6 @@
 """Runs an ONNX network."""
 
+import threading
 from typing import Any
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from glyphwire_filters.core import FilterError, Image, to_uint8
+from glyphwire_filters.core.threads import free_cores
 
 Floats = npt.NDArray[np.float32]
 
@@ -17,29 +19,42 @@ class Network:
     """A network from one batch of colour pictures to one array."""
 
     def __init__(self, graph: bytes) -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = max(1, min(cv2.getNumThreads(), _MOST_THREADS))
-        options.enable_mem_pattern = False  # Every line has another width.
-        options.log_severity_level = 4
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave the cores to the next filter.
-        try:
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        except Exception as error:  # onnxruntime's errors share no narrower class.
-            raise FilterError(f"the model is damaged, or is no ONNX network ({error})") from None
-        inputs = self._session.get_inputs()
+        self._graph, self._sessions, self._lock = graph, dict[int, Any](), threading.Lock()
+        session = self._session()
+        inputs = session.get_inputs()
         if len(inputs) != 1 or len(inputs[0].shape) != 4:
             raise FilterError("the model is no PP-OCR network: it does not take one batch of pictures")
         self._input = inputs[0].name
         self.input_shape: list[Any] = inputs[0].shape
-        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+        self.metadata: dict[str, str] = session.get_modelmeta().custom_metadata_map
 
     def run(self, batch: Floats) -> Floats:
+        session = self._session()
         try:
-            return self._session.run(None, {self._input: batch})[0]
+            return session.run(None, {self._input: batch})[0]
         except Exception as error:
             raise FilterError(f"the network cannot take this picture ({error})") from None
+
+    def _session(self) -> Any:
+        """A session's number of threads is fixed, so a line on its own and one of several need one each."""
+        with self._lock:
+            if (threads := min(free_cores(), _MOST_THREADS)) not in self._sessions:
+                self._sessions[threads] = _new_session(self._graph, threads)
+        return self._sessions[threads]
+
+
+def _new_session(graph: bytes, threads: int) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.enable_mem_pattern = False  # Every line has another width.
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave the cores to the next filter.
+    try:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except Exception as error:  # onnxruntime's errors share no narrower class.
+        raise FilterError(f"the model is damaged, or is no ONNX network ({error})") from None
 
 
 def resized(image: Image, width: int, height: int) -> Image:
