@@ -1,7 +1,6 @@
 """`glyphwire filters` and `glyphwire examples`: what comes with the product."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -50,19 +49,15 @@ def _described(port: "Port") -> dict[str, Any]:
 
 def examples(folder: Annotated[Path, typer.Argument(help="Made if it is not there.")]) -> None:
     """Copy the example projects to a folder. An example that is there already is left as it is."""
-    from glyphwire_filters.core import shipped
+    from glyphwire.project.examples import copy_example, example_files
 
     try:
-        for project in sorted(shipped("projects").glob("*/*.gwproj")):
+        for project in example_files():
             copy = folder / project.parent.name
             if copy.exists():
                 say(f"{copy} is there already, and was left as it is")
                 continue
-            # File by file, so that the copies can be edited even if the install is read-only.
-            for file in filter(Path.is_file, project.parent.rglob("*")):
-                target = copy / file.relative_to(project.parent)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, target)
+            copy_example(project, copy)
             print(copy / project.name)
     except OSError as error:
         say(f"{error.filename}: {error.strerror}")

@@ -108,4 +108,4 @@ def _passes(verdict: Any) -> bool:
 
 
 def _text(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=False)
+    return "Nil" if data is None else json.dumps(data, ensure_ascii=False)
