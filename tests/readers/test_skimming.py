@@ -53,8 +53,8 @@ def test_only_the_words_at_a_doubt_are_read_again(monkeypatch, at):
     assert length < len(TEXT) / 2
 
 
-def test_the_whole_line_is_read_again_if_the_two_readings_differ_at_a_joint(monkeypatch):
-    full = TEXT.replace("three", "threw")
+@pytest.mark.parametrize("full", [TEXT.replace("three", "threw"), TEXT.replace("four", "fo?r").replace("one", "ONE")])
+def test_the_whole_line_is_read_again_if_a_joint_differs_or_the_doubt_stays(monkeypatch, full):
     text, lengths = read(monkeypatch, TEXT.replace("four", "fo?r"), full)
     assert (text, lengths[-1]) == (full, len(full))
 

@@ -13,6 +13,7 @@ SMALL_STRETCH = 1.25  # Or narrow letters would share a frame.
 _LEAST_WIDTH = 10 * LINE_HEIGHT  # Of a shorter line, a doubtful word is most.
 _SURE = 0.98
 _LEAST_PITCH = 0.3  # In line heights. Narrower print, read small, may lose one of two like letters and leave no doubt.
+_HARD = 0.8  # What scores less even at full size needs the whole line as its context.
 _CONTEXT = 1.0  # In line heights, to each side of what is read again.
 
 
@@ -22,25 +23,32 @@ def skimmed_places(line: Image) -> list[LinePlace]:
     if scaled_width(line, LINE_HEIGHT, 1) < _LEAST_WIDTH:
         return model.places(line)
     skimmed = model.places(line, SMALL_HEIGHT, SMALL_STRETCH)
-    spaces = _spaces(skimmed)
-    steps = len(skimmed) + len(spaces) - 1
+    steps = len(skimmed) + len(_spaces(skimmed)) - 1
     if steps < 1 or skimmed[-1].centre - skimmed[0].centre < steps * _LEAST_PITCH * len(line):
         return model.places(line)
     doubts = [place.centre for place in skimmed if place.candidates[0].score < _SURE]
-    if not doubts:
-        return skimmed
-    start = max((_middle(space) for space in spaces if space[1].centre < doubts[0]), default=-math.inf)
-    end = min((_middle(space) for space in spaces if space[0].centre > doubts[-1]), default=math.inf)
+    return _with_closer_look(line, skimmed, doubts[0], doubts[-1]) if doubts else skimmed
+
+
+def _with_closer_look(line: Image, skimmed: list[LinePlace], first: float, last: float) -> list[LinePlace]:
+    """The words from x = `first` to `last` are read at full size, and joined to the others at spaces."""
+    model, spaces = installed_model(), _spaces(skimmed)
+    start = max((_middle(space) for space in spaces if space[1].centre < first), default=-math.inf)
+    end = min((_middle(space) for space in spaces if space[0].centre > last), default=math.inf)
     left, right = int(max(start - _CONTEXT * len(line), 0)), int(min(end + _CONTEXT * len(line), line.shape[1]))
-    closer = [place._replace(centre=place.centre + left) for place in model.places(line[:, left:right])]
-    # Where the two readings differ about a joint, a character could be lost or doubled.
-    if any(_beside(closer, x) != _beside(skimmed, x) for x in (start, end)):
+    if right - left > line.shape[1] / 2:
         return model.places(line)
-    return [
-        *(place for place in skimmed if place.centre < start),
-        *(place for place in closer if start <= place.centre < end),
-        *(place for place in skimmed if end <= place.centre),
-    ]
+    closer = [place._replace(centre=place.centre + left) for place in model.places(line[:, left:right])]
+    words = [place for place in closer if start <= place.centre < end]
+    # Where the two readings differ about a joint, a character could be lost or doubled.
+    joints_agree = all(_beside(closer, x) == _beside(skimmed, x) for x in (start, end))
+    if not joints_agree or any(place.candidates[0].score < _HARD for place in words):
+        return model.places(line)
+    return (
+        [place for place in skimmed if place.centre < start]
+        + words
+        + [place for place in skimmed if end <= place.centre]
+    )
 
 
 def _spaces(places: list[LinePlace]) -> list[tuple[LinePlace, LinePlace]]:
