@@ -15,8 +15,8 @@ from glyphwire import ProjectError
 from glyphwire.engine.tables import IfExists, ResultsFile
 from glyphwire.teach.labels import read_labels
 from glyphwire_filters.core import FilterError, Mask, Point, RegionArray, shipped
-from glyphwire_filters.core.types import type_of
-from glyphwire_filters.core.values import to_json
+from glyphwire_filters.core.types import ArrayOf, Scalar, type_of
+from glyphwire_filters.core.values import from_json, to_json
 from glyphwire_filters.io.storage import value_from_bytes, value_to_bytes
 from tests.filter_inputs import BOX, CHARACTERS, GREY
 from tests.fuzzing import ROUNDS, damaged_archive, repacked, spliced
@@ -105,6 +105,16 @@ def test_a_damaged_model_or_object(kind):
             to_json(result)
             assert 0 <= getattr(result, "score", 0) <= 1
     assert refused > ROUNDS
+
+
+def test_a_mask_that_was_saved_with_a_list_of_shapes_can_be_used():
+    mask = value_from_bytes(value_to_bytes(Mask(list(Mask.of(BOX).shapes))))
+    assert filters.mask_to_region(GREY, mask).box == BOX
+
+
+def test_an_array_of_shapes_in_a_project_is_held_to_the_bounds_of_one():
+    with pytest.raises(FilterError, match="must be between"):
+        from_json([{"x": 1e300, "y": 0}], ArrayOf(Scalar(Point)))
 
 
 @pytest.mark.parametrize("name", ["fonts/Chinese", "languages/english"])

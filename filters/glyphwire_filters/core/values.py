@@ -14,6 +14,7 @@ import numpy as np
 from pydantic import ConfigDict, PydanticUserError, TypeAdapter, ValidationError
 
 from glyphwire_filters.core.errors import FilterError
+from glyphwire_filters.core.geometry import SHAPE_CLASSES, checked_shape
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import ArrayOf, Conditional, PortType, Variable, fields_of
 
@@ -68,6 +69,8 @@ def from_json(data: Any, port_type: PortType) -> Any:
         field = ".".join(map(str, first["loc"][1:]))
         cause = f"{field}: {first['msg']}" if field else first["msg"]
         raise FilterError(f"expected {port_type}, got {_brief(data)} ({cause})") from None
+    if port_type.cls in SHAPE_CLASSES:  # A port checks a single shape, but not each of an array.
+        return checked_shape(value)
     # A project written on Windows must run elsewhere.
     return Path(data.replace("\\", "/")) if isinstance(value, Path) else value
 

@@ -9,8 +9,9 @@ import datetime
 import math
 from collections.abc import Callable, Sequence
 from enum import Enum
+from functools import cache
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, get_origin, get_type_hints
 
 import numpy as np
 
@@ -39,6 +40,7 @@ _FROM_TEXT: dict[str, Callable[[str], Any]] = {
 }
 # What else passes for a type, as it would on a wire.
 _ALSO_FITS: dict[type, tuple[type, ...]] = {float: (int,), Path: (str,), Mask: (Region,)}
+_type_hints = cache(get_type_hints)
 
 
 def value_to_bytes(value: Any) -> bytes:
@@ -142,7 +144,11 @@ class _Reader:
         if kind == "choice" and issubclass(cls, Enum):
             return cls(tree["value"])
         if kind == "structure" and _field_names(cls) is not None:
-            structure = cls(**{field: self.value(item) for field, item in tree["fields"].items()})
+            fields = {field: self.value(item) for field, item in tree["fields"].items()}
+            for field, hint in _type_hints(cls).items():
+                if get_origin(hint) is tuple and isinstance(fields.get(field), list):  # Masks are hashed.
+                    fields[field] = tuple(fields[field])
+            structure = cls(**fields)
             if misfit := _misfit(structure):
                 raise ValueError(misfit)
             return structure

@@ -118,6 +118,8 @@ class ResultsFile:
         for row in map(json.loads, filter(str.strip, lines)):
             if row["status"] != Status.ERROR and list(row["outputs"]) != list(self._output_names):
                 raise ValueError(f"its outputs are {', '.join(row['outputs'])}")
+            if not isinstance(row["source"], str) or not isinstance(row.get("page"), int | None):
+                raise ValueError("a row's source is not a text, or its page not a number")
             yield EarlierRow(row["source"], row.get("page"), Status(row["status"]))
 
     def _csv_rows(self, lines: Iterator[str]) -> Iterator[EarlierRow | None]:
