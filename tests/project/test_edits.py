@@ -3,13 +3,15 @@ from itertools import combinations
 import pytest
 
 from glyphwire import ProjectError
+from glyphwire.engine.check import check_project
+from glyphwire.engine.program import Program
 from glyphwire.project.arrange import USUAL_SIZE, arranged
 from glyphwire.project.clipboard import copy_nodes, paste_nodes
 from glyphwire.project.edits import connect, move_nodes, pin_port, remove_nodes, rename_node, set_comment
 from glyphwire.project.macrofilters import extract_step, remove_graph, rename_graph
 from glyphwire.project.model import Address, Comment, Place, Terminal
 from glyphwire.project.terminals import Side, move_terminal_up, remove_terminal, rename_terminal, set_terminal
-from tests.engine.building import graph, node, project
+from tests.engine.building import CATALOG, graph, node, project
 
 MAIN = Place()
 at = Address.parse
@@ -52,6 +54,19 @@ def test_pasted_nodes_are_wired_to_each_other_only():
     pasted, new_ids = paste_nodes(PROJECT, MAIN, copy_nodes(PROJECT, MAIN, ["first", "middle"]), (50, 60))
     assert new_ids == ["first_2", "middle_2"]
     assert pasted.body(MAIN).wires == {**PROJECT.body(MAIN).wires, "middle_2.inA": "first_2.y"}
+
+
+@pytest.mark.parametrize(("step", "added", "result"), [(1, set(), 1), (5, {"Inner_2", "Outer_2"}, 5)])
+def test_a_pasted_macrofilter_keeps_its_own_logic_beside_another_of_its_name(step, added, result):
+    def adding(number):
+        inner = graph({}, {"y": "add.outInteger"}, add=node("Plus", inA=0, inB=number))
+        outer = graph({}, {"y": "inner.y"}, inner=node("Inner"))
+        return project(graph({}, {"y": "call.y"}, call=node("Outer")), Inner=inner, Outer=outer)
+
+    pasted, (new_id,) = paste_nodes(adding(1), MAIN, copy_nodes(adding(step), MAIN, ["call"]), (0, 0))
+    assert pasted.graphs.keys() - adding(1).graphs.keys() == added
+    pasted = connect(pasted, MAIN, at(f"{new_id}.y"), at("outputs.y"))
+    assert Program(check_project(pasted, CATALOG)).run() == {"y": result}
 
 
 def test_a_pasted_comment_keeps_its_place_around_its_nodes():

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from glyphwire.project.edits import Position, move_nodes, rewired, set_comment, with_body, without
 from glyphwire.project.file import project_from_json, project_to_json
+from glyphwire.project.macrofilters import rename_graph
 from glyphwire.project.model import BOUNDARY_NODES, MAIN, Body, Graph, Layout, Place, Project
 from glyphwire.project.names import unused_name
-from glyphwire.project.order import callees_by_graph, reachable
+from glyphwire.project.order import callees_by_graph, reachable, run_order
 
 
 def fragment_of(body: Body, node_ids: Collection[str]) -> Body:
@@ -30,9 +31,9 @@ def copy_nodes(project: Project, place: Place, node_ids: Collection[str], commen
 def paste_nodes(project: Project, place: Place, text: str, top_left: Position) -> tuple[Project, list[str]]:
     """Also gives the new nodes' ids. Raises ProjectError if the text is not from `copy_nodes`.
 
-    A copied macrofilter is added unless the project has one of that name.
+    A copied macrofilter is added unless the project has the same one.
     """
-    copied = project_from_json(text)
+    copied = _with_clashes_renamed(project_from_json(text), project)
     fragment, body = fragment_of(copied.body(Place()), copied.body(Place()).nodes), project.body(place)
     taken, new_ids = {*body.nodes, *BOUNDARY_NODES}, dict[str, str]()
     for old in fragment.nodes:
@@ -56,3 +57,16 @@ def paste_nodes(project: Project, place: Place, text: str, top_left: Position) -
         project = set_comment(project, place, name, replace(comment, x=comment.x + shift_x, y=comment.y + shift_y))
     positions = {node: (x + shift_x, y + shift_y) for node, (x, y) in positions.items()}
     return move_nodes(project, place, positions), list(new_ids.values())
+
+
+def _with_clashes_renamed(copied: Project, project: Project) -> Project:
+    """A macrofilter that only shares its name with one of the project's gets another, and so then do its callers."""
+    for name in run_order(callees_by_graph(copied)):
+        if name != MAIN and name in project.graphs and _logic(copied.graphs[name]) != _logic(project.graphs[name]):
+            copied = rename_graph(copied, name, unused_name(name, {*project.graphs, *copied.graphs}))
+    return copied
+
+
+def _logic(graph: Graph) -> Graph:
+    cases = {case: replace(body, layout=Layout()) for case, body in graph.cases.items()}
+    return replace(graph, body=replace(graph.body, layout=Layout()), cases=cases)
