@@ -3,20 +3,12 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from glyphwire.project.edits import Position, move_nodes, rewired, set_comment, with_body, without
+from glyphwire.project.edits import Position, fragment_of, move_nodes, rewired, set_comment, with_body, without
 from glyphwire.project.file import project_from_json, project_to_json
 from glyphwire.project.macrofilters import rename_graph
 from glyphwire.project.model import BOUNDARY_NODES, MAIN, Body, Graph, Layout, Place, Project
 from glyphwire.project.names import unused_name
 from glyphwire.project.order import callees_by_graph, reachable, run_order
-
-
-def fragment_of(body: Body, node_ids: Collection[str]) -> Body:
-    """These nodes with the wires between them."""
-    others = {*body.nodes, *BOUNDARY_NODES} - (body.nodes.keys() & set(node_ids))
-    wires = rewired(body, lambda address, _: None if address.node in others else address).wires
-    layout = Layout(without(body.layout.positions, others), without(body.layout.shown, others))
-    return Body(without(body.nodes, others), wires, layout)
 
 
 def copy_nodes(project: Project, place: Place, node_ids: Collection[str], comment_ids: Collection[str] = ()) -> str:

@@ -16,6 +16,7 @@ from glyphwire.project.model import (
     Comment,
     Formula,
     Graph,
+    Layout,
     Node,
     Place,
     Project,
@@ -52,6 +53,14 @@ def rewired(body: Body, move: Callable[[Address, bool], Address | None]) -> Body
     """Pass both ends of each wire through `move(address, is_source)`. A wire with an end that becomes None goes."""
     moved = ((move(source, True), move(target, False)) for source, target in body.links())
     return replace(body, wires={str(target): str(source) for source, target in moved if source and target})
+
+
+def fragment_of(body: Body, node_ids: Collection[str]) -> Body:
+    """These nodes with the wires between them."""
+    others = {*body.nodes, *BOUNDARY_NODES} - (body.nodes.keys() & set(node_ids))
+    wires = rewired(body, lambda address, _: None if address.node in others else address).wires
+    layout = Layout(without(body.layout.positions, others), without(body.layout.shown, others))
+    return Body(without(body.nodes, others), wires, layout)
 
 
 def default_parameters(spec: NodeSpec) -> dict[str, Any]:

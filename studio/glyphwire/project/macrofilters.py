@@ -4,8 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from statistics import fmean
 
-from glyphwire.project.clipboard import fragment_of
-from glyphwire.project.edits import add_node, remove_nodes, renamed, with_body, with_graph, without
+from glyphwire.project.edits import add_node, fragment_of, remove_nodes, renamed, with_body, with_graph, without
 from glyphwire.project.errors import ProjectError
 from glyphwire.project.model import (
     FORMULA,
