@@ -37,6 +37,13 @@ def test_size_and_spacing_do_not_matter(size, leading):
     assert words_of_page(image, sheet.words, places) == sheet.words
 
 
+@pytest.mark.parametrize("seed", [2, 8, 11])
+def test_short_justified_columns_are_not_read_across(seed):
+    sheet = article(random := np.random.default_rng(seed), size=18, gutter=1.3, lines=6, sections=1)
+    image, places = sheet.scanned(random)
+    assert words_of_page(image, sheet.words, places) == sheet.words
+
+
 @pytest.mark.parametrize("rules", ["grid", "none"])
 def test_a_table_is_read_row_by_row(rules):
     layout = Layout(invented(random := np.random.default_rng(0)), font_of(None, 18))

@@ -61,7 +61,7 @@ def test_the_whole_line_is_read_again_if_a_joint_differs_or_the_doubt_stays(monk
 
 def test_a_long_line_keeps_its_twins_and_its_boxes():
     text = "Keep 1100 bottles off the floor, and add 20.00 a week"
-    line = printed(text)
+    line = printed(text, margin=4)
     result = read_text_deep(line)
     assert result.text == text
-    assert result.boxes[-1].x == pytest.approx(line.shape[1] - 18, abs=10)
+    assert result.boxes[-1].x == pytest.approx(line.shape[1] - 22, abs=10)

@@ -112,6 +112,9 @@ def _is_gutter(before: Edges, after: Edges, around: Edges, size: float, least_li
         if flush < 2:
             continue
         facing = beside[beside[:, RIGHT] < edge]
+        end = facing[:, RIGHT].max(initial=0)
+        if edge - end > 1.3 * size and min(flush, np.count_nonzero(facing[:, RIGHT] > end - 0.4 * size)) >= 4:
+            return True  # Wider than a typewriter's space, and straight on both sides: the columns are justified.
         close = middle_y(facing[facing[:, RIGHT] > edge - 9 * size])
         is_long = runs_apart(close, close, 0.6 * size).max(initial=0) >= 7  # As beside a figure, where few lines start.
         if min(flush, 3 * np.count_nonzero(facing[:, RIGHT] > edge - 15 * size)) >= (2 if is_long else least_lines):

@@ -3,7 +3,9 @@
 import math
 from itertools import pairwise
 
-from glyphwire_filters.core import Image
+import cv2
+
+from glyphwire_filters.core import Image, to_grey
 from glyphwire_filters.readers.deep_model import LINE_HEIGHT, installed_model, scaled_width
 from glyphwire_filters.readers.network.ctc import LinePlace
 
@@ -11,6 +13,7 @@ SMALL_HEIGHT = 32
 SMALL_STRETCH = 1.25  # Or narrow letters would share a frame.
 
 _LEAST_WIDTH = 10 * LINE_HEIGHT  # Of a shorter line, a doubtful word is most.
+_LEAST_BODY = 0.34  # Small letters that are lower are nearly always that narrow, which then need not be tried.
 _SURE = 0.98
 _LEAST_PITCH = 0.3  # In line heights. Narrower print, read small, may lose one of two like letters and leave no doubt.
 _HARD = 0.8  # What scores less even at full size needs the whole line as its context.
@@ -20,7 +23,7 @@ _CONTEXT = 1.0  # In line heights, to each side of what is read again.
 def skimmed_places(line: Image) -> list[LinePlace]:
     """As the installed model reads them. A taught one has learnt its print at one size only."""
     model = installed_model()
-    if scaled_width(line, LINE_HEIGHT, 1) < _LEAST_WIDTH:
+    if scaled_width(line, LINE_HEIGHT, 1) < _LEAST_WIDTH or _body_height(line) < _LEAST_BODY:
         return model.places(line)
     skimmed = model.places(line, SMALL_HEIGHT, SMALL_STRETCH)
     steps = len(skimmed) + len(_spaces(skimmed)) - 1
@@ -28,6 +31,12 @@ def skimmed_places(line: Image) -> list[LinePlace]:
         return model.places(line)
     doubts = [place.centre for place in skimmed if place.candidates[0].score < _SURE]
     return _with_closer_look(line, skimmed, doubts[0], doubts[-1]) if doubts else skimmed
+
+
+def _body_height(line: Image) -> float:
+    """The share of the rows that many strokes cross."""
+    crossings = abs(cv2.Sobel(to_grey(line), cv2.CV_32F, 1, 0, ksize=1)).mean(axis=1)
+    return float((crossings >= (crossings.min() + crossings.max()) / 2).mean())
 
 
 def _with_closer_look(line: Image, skimmed: list[LinePlace], first: float, last: float) -> list[LinePlace]:
