@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from glyphwire_filters.core import File, FilterError
+from glyphwire_filters.io.access import checked_path
 
 Job: TypeAlias = Literal["rec", "det"]
 """As PP-OCR names its files: recognition of a line, or detection of lines."""
@@ -22,8 +23,9 @@ def installed_network(job: Job) -> Path:
 
 def network_in(folder: File, job: Job) -> Path:
     """The folder's ONNX file: its only one, or the one with the job in its name."""
+    path = checked_path(folder, "model_folder")
     try:
-        files = sorted(file for file in Path(folder).iterdir() if file.suffix.lower() == ".onnx" and file.is_file())
+        files = sorted(file for file in path.iterdir() if file.suffix.lower() == ".onnx" and file.is_file())
     except OSError as error:
         raise FilterError(f"cannot read the folder {folder}: {error.strerror}", "model_folder") from None
     chosen = [file for file in files if job in file.stem.lower()] or files
