@@ -147,6 +147,23 @@ def test_a_pin_follows_its_node_and_is_saved(studio, tmp_path):
     ]
 
 
+def test_the_samples_behind_a_model_are_not_drawn_over_the_picture(studio, tmp_path):
+    nodes = {
+        "cut": "ExtractText",
+        "samples": ("MakeCharacterSamples", {"inCharacters": "47"}),
+        "font": "TrainOcr_Clusters",
+    }
+    wires = {
+        "cut.inImage": "inputs.image",
+        "samples.inCharacterRegions": "cut.outCharacters",
+        "font.inCharacterSamples": "samples.outCharacterSamples",
+    }
+    open_project(studio, tmp_path, nodes, wires, [printed("47")])
+    assert Pen(studio, "samples").view.layers
+    pen = Pen(studio, "font")
+    assert pen.pane.stage.scene.value and not pen.view.layers
+
+
 def test_a_copied_table_keeps_numbers_and_disarms_formulas(qtbot):
     qtbot.addWidget(table := ValueTable())
     table.show_value({"a": -2.5, "b": "=1+1", "c": "x\ty"})

@@ -22,6 +22,7 @@ from glyphwire.gui.preview.remarks import Remark, why_nothing
 from glyphwire.project.model import OUTPUTS, Address
 from glyphwire_filters.core.mask import Mask
 from glyphwire_filters.core.reading import Reading
+from glyphwire_filters.core.values import can_be_written
 
 OVERVIEW = Address(OUTPUTS, "")
 """Stands for all of a graph's outputs at once."""
@@ -54,7 +55,8 @@ def _shapes_behind(results: Results, address: Address) -> Address | None:
         port_type = results.body.source_type(source) or results.body.target_type(source)
         if has_place(port_type):
             return source
-        if not is_picture(first_of(value_at(results, source))) and source.node in results.body.nodes:
+        # The search ends at a picture, and at a model, whose samples lie on many pictures.
+        if port_type and can_be_written(port_type) and source.node in results.body.nodes:
             types = results.body.nodes[source.node].output_types
             readings = [Address(source.node, port) for port in types if is_of(types[port], Reading)]
             nearer = [source._replace(fields=()), *readings, *feeders(results, source.node)]
