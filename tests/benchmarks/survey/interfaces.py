@@ -57,6 +57,8 @@ def project(subject, clock):
 
 def command(subject, _clock):
     """The time to the first row, and then from row to row. It is real time, since the work is another process's."""
+    if subject.name == "LoopWhile":
+        raise LookupError("its loop never ends")
     arguments = ["run", subject.project_file, "--jobs", "1", *[subject.picture_file()] * _BATCH]
     started, times = time.perf_counter(), []
     with subprocess.Popen([sys.executable, "-m", "glyphwire", *arguments], stdout=PIPE, stderr=DEVNULL) as process:
@@ -69,6 +71,8 @@ def command(subject, _clock):
                     break
         finally:
             process.terminate()
+    if len(times) < 2:
+        raise LookupError(f"the command ended with status {process.returncode}")
     return {"start": times[0] * 1e3, "command": (times[-1] - times[0]) * 1e3 / (len(times) - 1)}
 
 
