@@ -107,3 +107,12 @@ def test_a_cluster_gives_the_same_rows_although_a_worker_is_killed(slow_project,
     assert [row["outputs"] for row in rows[2:]] == [{"value": value, "note": "travelled"} for value in range(200)]
     assert "pictures é/0.png" in rows[0]["error"]
     assert "crashed" in rows[1]["error"]
+
+
+def test_an_endless_loop_in_a_worker_ends_as_an_error(save_project, pictures, tmp_path):
+    nodes = {"corner": node("Corner", inImage="@inputs.image"), "each": node("EnumerateIntegers", inCount=None)}
+    project, output = save_project(graph({"image": "Image"}, {"n": "each.outValue"}, **nodes)), tmp_path / "rows.jsonl"
+    assert finish(start("run", project, pictures(1), CODE, "--timeout", 200, "--output", output)).status == 3
+    *_, good, last = output.read_text().splitlines()
+    assert json.loads(good)["outputs"] == {"n": 99_999}
+    assert "did not end within 100,000 iterations" in json.loads(last)["error"]

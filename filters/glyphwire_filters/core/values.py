@@ -21,6 +21,8 @@ from glyphwire_filters.core.types import ArrayOf, Conditional, PortType, Variabl
 
 def to_json(value: Any) -> Any:
     """A structure becomes an object of its fields; a picture, a region or a model becomes a short summary."""
+    if type(value) in (int, str) or (type(value) is float and math.isfinite(value)):  # Most of a large array.
+        return value
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, np.generic):

@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -22,6 +22,7 @@ from glyphwire.project.errors import ProjectError
 
 _SECONDS_A_PARCEL = 0.1  # Quick pictures are handed out many at a time, so that handing them out costs little.
 _LARGEST_PARCEL = 256
+_MOST_ROWS = 100_000  # A picture's rows are held until its last, and a loop may never end.
 _MOST_WAITING = 4096  # How far the others may run ahead of a slow picture.
 
 
@@ -147,11 +148,19 @@ def _serve(pipe: Any, job: Job, threads: int) -> None:
         pipe.send("ready")
         while True:
             picture, start = waiting.get(), time.perf_counter()
-            pipe.send((list(runner.rows(picture)), time.perf_counter() - start))
+            pipe.send((_all_rows(runner, picture), time.perf_counter() - start))
     except ProjectError as error:
         pipe.send(error)
     except BrokenPipeError:
         pass
+
+
+def _all_rows(runner: Runner, picture: Picture) -> list[Row]:
+    rows = list(islice(runner.rows(picture), _MOST_ROWS + 1))
+    if len(rows) > _MOST_ROWS:
+        cause = f"its loop did not end within {_MOST_ROWS:,} iterations, the most for one picture of a batch"
+        rows[-1] = Row(picture.source, Status.ERROR, {}, cause, page=rows[-1].page)
+    return rows
 
 
 def _listen(pipe: Any, waiting: "queue.SimpleQueue[Picture]") -> None:
