@@ -11,7 +11,6 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -55,21 +54,24 @@ def start(scratch):
         print(f"{name}: {min(timed(command)[0] for _ in range(5)):.2f} s")
 
 
+def compare(title, one, two, count):
+    """Takes runs as (seconds, output). The quickest counts, since a virtual machine's host takes time from some."""
+    assert len(results(one[0][1])) == count
+    same = "the same" if all(results(printed) == results(one[0][1]) for _, printed in one + two) else "DIFFERENT"
+    alone, both = min(one)[0], min(two)[0]
+    print(f"{title}: {count / alone:.0f} a second on one; {alone / both:.2f}x on two (1.7); {same} results")
+    print("  seconds:", *(f"{first:.1f}/{second:.1f}" for (first, _), (second, _) in zip(one, two, strict=True)))
+
+
 def cores(scratch):
-    for name, count in (("read_number", 20_000), ("read_line", 3000)):
+    for name, count in (("read_number", 10_000), ("read_line", 1500)):
         run = [*COMMAND, "run", example(name), make_folder(scratch, name, count)]
-        one, first = timed(["taskset", "--cpu-list", "0", *run])
-        two, second = timed(["taskset", "--cpu-list", "0,1", *run])
-        with ThreadPoolExecutor() as pool:  # Two cores share a cache and a memory bus, whatever runs on them.
-            apart = max(pool.map(lambda core: timed(["taskset", "--cpu-list", core, *run])[0], "01"))  # noqa: B023
-        assert len(results(first)) == count
-        same = "the same" if results(first) == results(second) else "DIFFERENT"
-        print(f"{name}: {count / one:.0f} a second on one core; {one / two:.2f}x on two (1.7); {same} results")
-        print(f"  two separate runs at once give {2 * one / apart:.2f}x")
+        runs = [timed(["taskset", "--cpu-list", chosen, *run]) for chosen in ("0", "0,1") * 3]
+        compare(f"{name}, cores", runs[::2], runs[1::2], count)
 
 
 def cluster(scratch):
-    contact, folder = Path(scratch, "scheduler.json"), make_folder(scratch, "read_line", 4000)
+    contact, folder = Path(scratch, "scheduler.json"), make_folder(scratch, "read_line", 2500)
 
     def dask(*arguments):
         where = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file"]
@@ -82,14 +84,12 @@ def cluster(scratch):
             processes.append(dask("worker", "--nthreads", "1", "--local-directory", scratch))
             time.sleep(5)
             address = json.loads(contact.read_text())["address"]
-            runs.append(timed([*COMMAND, "run", example("read_line"), folder, "--scheduler", address]))
+            run = [*COMMAND, "run", example("read_line"), folder, "--scheduler", address]
+            runs.append([timed(run) for _ in range(3)])
     finally:
         for process in processes:
             os.killpg(process.pid, signal.SIGKILL)
-    same = "the same" if results(runs[0][1]) == results(runs[1][1]) else "DIFFERENT"
-    print(
-        f"two Dask workers: {runs[0][0] / runs[1][0]:.2f}x one (1.7); {len(results(runs[1][1]))} rows; {same} results"
-    )
+    compare("read_line, Dask workers", *runs, 2500)
 
 
 def megabytes(process):
