@@ -104,3 +104,14 @@ def test_dates_are_written_as_printed():
     assert filters.format_gs1_date("280200") == "2028-02-29"
     assert filters.format_gs1_date("291105", "DD MMM YY") == "05 NOV 29"
     assert [filters.format_gs1_date(date) for date in ("290229", "291301", "2911")] == [None] * 3
+
+
+@pytest.mark.parametrize(("between", "count"), [("paper", 2), ("unreadable bars", 1)])
+def test_two_strips_are_one_code_only_if_its_bars_join_them(between, count):
+    row = np.pad(
+        np.array(zxingcpp.create_barcode("LOT-4711", zxingcpp.BarcodeFormat.Code128).to_image(scale=3))[10], 40
+    )
+    row[:40] = row[-40:] = 255
+    middle = np.full_like(row, 255) if between == "paper" else np.concatenate((row[:150], row[153:], row[-3:]))
+    picture = np.array([row] * 30 + [middle] * 250 + [row] * 30)
+    assert filters.read_multiple_codes(np.pad(picture, 40, constant_values=255)).texts == ["LOT-4711"] * count

@@ -22,6 +22,7 @@ from glyphwire_filters.core import (
     Region,
     Roi,
     Transform,
+    aligned,
     filter,
     roi_region,
     to_grey,
@@ -109,7 +110,7 @@ def read_multiple_codes(
     found: list[Code] = []
     # One way of looking may see only a strip of a barcode that another sees whole.
     for code in sorted(chain.from_iterable(_attempts(image, roi, roi_alignment, format)), key=_area, reverse=True):
-        if not any(_is_same(code, known) for known in found):
+        if not any(_is_same(image, code, known) for known in found):
             found.append(code)
     found.sort(key=_reading_order)
     return CodesOutputs([code.text for code in found], found, [code.outline for code in found])
@@ -119,8 +120,22 @@ def _reading_order(code: Code) -> tuple[float, float]:
     return code.centre.y, code.centre.x
 
 
-def _is_same(code: Code, other: Code) -> bool:
-    return code.text == other.text and any(_covers(other, point) for point in (code.centre, *code.outline.points))
+def _is_same(image: Image, code: Code, other: Code) -> bool:
+    return code.text == other.text and (
+        any(_covers(other, point) for point in (code.centre, *code.outline.points))
+        or _bars_reach(image, other, code.centre)
+    )
+
+
+def _bars_reach(image: Image, code: Code, point: Point) -> bool:
+    """Whether a code's bars run on to a point. Two labels, one above the other, have plain rows between them."""
+    system, length = CoordinateSystem(code.centre, code.angle), _length(code)
+    along, across = aligned(point, system.inverse())
+    if abs(along) > length / 4 or abs(across) > length:
+        return False
+    between = Rectangle(Point(0, across / 2), 0.8 * length, abs(across) + 2)
+    contrasts = to_grey(crop_image_to_rectangle(image, between, system).image).std(axis=1)
+    return bool(contrasts.min() > 0.6 * contrasts.max())
 
 
 def _area(code: Code) -> float:
