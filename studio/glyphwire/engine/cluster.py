@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed import Status as WorkerStatus
 
 from glyphwire.engine.batch import Row, Status
 from glyphwire.engine.catalog import Catalog
@@ -127,11 +128,17 @@ class _Installation(WorkerPlugin):
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(content)
         multiprocessing.current_process().daemon = False  # Dask's nanny marks it so, which forbids children.
+        # Sampling stacks a hundred times a second takes a fortieth of a core, and cannot see into our processes.
+        self._profiler = worker.periodic_callbacks.get("profile")
+        if self._profiler:
+            self._profiler.stop()
 
     def teardown(self, worker: Any) -> None:
         for workers in self._by_thread.values():
             workers.close()
         shutil.rmtree(self.folder, ignore_errors=True)
+        if self._profiler and worker.status == WorkerStatus.running and not self._profiler.is_running():
+            self._profiler.start()
 
     def workers(self) -> Workers:
         thread = threading.get_ident()
