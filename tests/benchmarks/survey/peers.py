@@ -77,7 +77,7 @@ _ON_IMAGE = {name: case.bare for name, case in CASES.items() if case.bare and na
     "RectifyImage": _undistorted,
     "SelectChannel": lambda image: cv2.extractChannel(image, 0),
     "ThresholdImage": lambda image: cv2.threshold(image, 0, 255, cv2.THRESH_OTSU),
-    "ThresholdToRegion": lambda image: cv2.threshold(image, 128, 255, cv2.THRESH_BINARY),
+    "ThresholdToRegion": lambda image: cv2.threshold(image, 0, 255, cv2.THRESH_OTSU),
     "ThresholdToRegion_Color": lambda image: cv2.inRange(image, (0, 0, 0), (99, 99, 99)),
     "ThresholdToRegion_Dynamic": lambda image: cv2.adaptiveThreshold(image, 1, 0, cv2.THRESH_BINARY, 21, 5),
     "ThresholdToRegion_HSV": lambda image: cv2.inRange(cv2.cvtColor(image, cv2.COLOR_RGB2HSV), (0, 0, 0), (99, 99, 99)),
