@@ -81,7 +81,7 @@ class Frame(NamedTuple):
 
     def _rows(self, first: float, past: float) -> Reals:
         """The y of the centres of those of these rows that are in the frame."""
-        return np.arange(max(int(first), 0), min(int(past), self.height)) + 0.5
+        return np.arange(max(int(first), 0) + 0.5, min(int(past), self.height), dtype=np.float64)
 
     def _numbered(self, y: Reals, columns: Reals) -> npt.NDArray[np.int64]:
         return y.astype(np.int64) * (self.width + 1) + columns.clip(0, self.width).astype(np.int64)
@@ -90,5 +90,5 @@ class Frame(NamedTuple):
 def _solved(slope: float, low: Reals, high: Reals) -> Reals:
     """The least and the most x with `low <= slope * x <= high`; NaN where there is none."""
     if slope:
-        return np.sort(np.divide([low, high], slope, dtype=np.float64), axis=0)
+        return np.array((low, high) if slope > 0 else (high, low), np.float64) / slope
     return np.where((low <= 0) & (high >= 0), [[-np.inf], [np.inf]], np.nan)
