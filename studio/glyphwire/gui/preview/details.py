@@ -21,6 +21,8 @@ from glyphwire_filters.core.reading import Reading
 from glyphwire_filters.core.region import Region
 from glyphwire_filters.core.types import fields_of
 
+_LONGEST_WRAPPED = 10_000
+_WRAPPED, _UNWRAPPED = QPlainTextEdit.LineWrapMode.WidgetWidth, QPlainTextEdit.LineWrapMode.NoWrap
 _LONGEST_HEADLINE = 16
 
 
@@ -63,6 +65,8 @@ class Details(QSplitter):
             self.grid.show_table(table)
             parts.append(self.grid)
         elif isinstance(value, str) and (len(value) > _LONGEST_HEADLINE or "\n" in value):
+            # Qt takes seconds to wrap a very long line.
+            self.text.setLineWrapMode(_WRAPPED if len(value) <= _LONGEST_WRAPPED else _UNWRAPPED)
             self.text.setPlainText(value)
             parts.append(self.text)
         elif (is_array(value) and len(value)) or isinstance(value, Mapping) or _is_structure(value):
