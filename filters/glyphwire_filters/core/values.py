@@ -23,6 +23,8 @@ def to_json(value: Any) -> Any:
     """A structure becomes an object of its fields; a picture, a region or a model becomes a short summary."""
     if type(value) in (int, str) or (type(value) is float and math.isfinite(value)):  # Most of a large array.
         return value
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return dict(zip(value._fields, map(to_json, value), strict=True))
     if isinstance(value, Enum):
         return value.value
     if isinstance(value, np.generic):
@@ -40,7 +42,7 @@ def to_json(value: Any) -> Any:
         return {"width": value.shape[1], "height": value.shape[0], "channels": channels, "depth": value.dtype.name}
     if isinstance(value, Region):
         return {"area": value.area, "box": to_json(value.box)}
-    if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
+    if dataclasses.is_dataclass(value):
         return {name: to_json(getattr(value, name)) for name in fields_of(value.__class__)}
     if isinstance(value, Mapping):
         return {str(key): to_json(item) for key, item in value.items()}
