@@ -121,6 +121,7 @@ def stretches(parts: Integers, height: float, widest: float, joins_freely: Integ
                 is_too_wide = parts[last, 4] - parts[start, 3] > widest and not is_whole
                 if (
                     is_too_wide
+                    or parts[last, 4] <= parts[start, 3]  # Its pieces overhang, and nothing lies between the cuts.
                     or inner_gap > 0.5 * height
                     or not (is_free or inner_gap <= min(gap_before, gap_after) + 1)
                 ):
