@@ -53,15 +53,6 @@ def test_fine_tuning_learns_what_the_labels_leave_out(tmp_path):
     assert errors["fine-tuned deep reader"] == taught.evaluation.cer == 0
 
 
-def test_with_few_examples_an_untrained_readers_threshold_minds_them_all(tmp_path, monkeypatch):
-    monkeypatch.setattr(teaching, "teach_classic", lambda *_: None)
-    monkeypatch.setattr(teaching, "split", lambda examples, seed: (examples[2:], examples[:2]))
-    labels = labels_of(tmp_path, ["41", "72", "35", "96", "28", "53"])
-    labels[2:4] = [replace(label, text=f"{label.text}5") for label in labels[2:4]]  # It is sure of these, and wrong.
-    program = glyphwire.load(teach(labels, tmp_path / "reader.gwproj", steps=0).project)
-    assert not any(program.run(image=load_image(label.file))["accepted"] for label in labels[2:4])
-
-
 def test_without_pytorch_it_teaches_the_rest_and_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(teaching, "can_fine_tune", lambda: False)
     labels = labels_of(tmp_path, ["A1", "B22", "C3", "D4"], under_a_heading)

@@ -1,7 +1,7 @@
 """Teach: from labelled pictures to a project that reads them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from glyphwire.engine.program import load
@@ -16,7 +16,7 @@ from glyphwire.teach.outcome import Taught
 from glyphwire.teach.readers import ClassicReader, DeepReader, Trial, attempts_of
 from glyphwire.teach.suspects import SURE_CLASSIC, SURE_DEEP, Suspect, find_suspects
 from glyphwire_filters.core import FilterError, Rectangle
-from glyphwire_filters.learning.tables import Progress, ignore_progress
+from glyphwire_filters.learning.tables import Progress
 from glyphwire_filters.readers.train_deep import INSTALL_TORCH, MOST_STEPS, can_fine_tune, usual_steps
 from glyphwire_filters.readers.tuning.adaptation import Adaptation
 from glyphwire_filters.readers.tuning.survey import LineSurvey, survey_lines
@@ -24,8 +24,6 @@ from glyphwire_filters.readers.tuning.survey import LineSurvey, survey_lines
 StageProgress = Callable[[str, float], None]
 """Is told the stage and the share of the whole work that is done. It may raise to stop the teaching."""
 
-_UNTAUGHT, _ADAPTED = "untaught deep reader", "adapted deep reader"
-_ENOUGH_HELD_OUT = 10
 _STRENGTHS = (0.55, 1.0)
 
 
@@ -53,7 +51,7 @@ def teach(
         learning, held_out = split(load_examples(labels, box, _stage(progress, "Loading the pictures", 0, 0.02)), seed)
         steps = usual_steps(len(learning)) if steps is None else steps
         search = _Search(learning, held_out, max_wrong_accepts, steps, seed, progress)
-        chosen = search.with_all_its_evidence(search.best_reader())
+        chosen = search.best_reader()
         suspects = search.suspects(chosen)
         min_score = choice.threshold_of(chosen, max_wrong_accepts)
         progress("Writing the project", 0.98)
@@ -111,7 +109,7 @@ class _Search:
     def best_reader(self) -> Trial:
         lines, texts = [each.line for each in self.learning], [each.text for each in self.learning]
         survey = survey_lines(lines, texts, _stage(self.progress, "Looking at the examples", 0.02, 0.07))
-        deep = self._try(_UNTAUGHT, DeepReader(None, survey.some_were_turned), 0.07)
+        deep = self._try("untaught deep reader", DeepReader(None, survey.some_were_turned), 0.07)
         # A font would take a line that is upside down for other characters.
         classic = None if survey.some_were_turned else self._classic()
         is_reliable = bool(classic and classic.classic and classic.classic.is_reliable)
@@ -124,12 +122,6 @@ class _Search:
         self.trials += [both] if both else []
         alone = classic if is_reliable or classic.errors < deep.errors else None
         return choice.quickest_of_best([trial for trial in (alone, both, deep) if trial], self.max_wrong_accepts)
-
-    def with_all_its_evidence(self, trial: Trial) -> Trial:
-        """A few lines held out say little. A reader that was not trained can fairly be judged on the others too."""
-        if len(self.held_out) >= _ENOUGH_HELD_OUT or not trial.deep or trial.name not in (_UNTAUGHT, _ADAPTED):
-            return trial
-        return replace(trial, attempts=[*trial.attempts, *attempts_of(trial.deep, self.learning, ignore_progress)])
 
     def suspects(self, chosen: Trial) -> list[Suspect]:
         readers = [reader for reader in dict.fromkeys((chosen.deep, chosen.classic, self.witness)) if reader]
@@ -147,7 +139,7 @@ class _Search:
     def _taught_deep(self, survey: LineSurvey, texts: list[str]) -> list[Trial]:
         start, alphabet = Adaptation.untrained(survey, texts), closed_alphabet(self.learning)
         self.witness = DeepReader(start.model(0), survey.some_were_turned, alphabet)
-        trials = [self._try(_ADAPTED, self.witness, 0.17)]
+        trials = [self._try("adapted deep reader", self.witness, 0.17)]
         if self.steps and not can_fine_tune():
             self.notes.append(
                 "With PyTorch, Teach would also fine-tune the deep reader, which makes the most difference on photos "
