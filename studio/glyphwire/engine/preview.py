@@ -4,7 +4,7 @@ import hashlib
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from glyphwire.engine.plan import SCOPE_SLOT, Plan, Step, is_repeatable
 from glyphwire.engine.results import Results
 from glyphwire.engine.scope import Run, file_stamp
 from glyphwire.project.errors import Problem
-from glyphwire.project.model import GLOBALS, INPUTS, MAIN, PREVIOUS, Layout, Place
+from glyphwire.project.model import GLOBALS, INPUTS, MAIN, PREVIOUS, Place
 from glyphwire.project.order import callees_by_graph, reachable
 from glyphwire_filters.core import FilterError, Image, Memory
 from glyphwire_filters.core.spec import REQUIRED
@@ -109,11 +109,10 @@ class _Shared:
             checked = self.request.checked
             used = reachable([name], callees_by_graph(checked.project))
             places = [place for place in checked.project.places() if place.graph in used]
-            logic = [replace(checked.project.body(place), layout=Layout()) for place in places]
-            ports = [replace(checked.project.graphs[place.graph], body=logic[0], cases={}) for place in places]
+            logic = {each: graph.without_layout() for each, graph in checked.project.graphs.items() if each in used}
             nodes = [node for place in places for node in checked.bodies[place].nodes.values()]
             code = tuple(node.spec.call for node in nodes if node.spec and node.spec.user_file)
-            text = repr((places, logic, ports, checked.project.globals, self.request.settings))
+            text = repr((logic, checked.project.globals, self.request.settings))
             self._graph_keys[name] = hashlib.sha256(text.encode()).digest(), code
         return self._graph_keys[name]
 

@@ -314,6 +314,5 @@ def _count_pages(sample: Path | None) -> int:
 
 def _logic(project: Project) -> object:
     """All of a project that results depend on: not the layouts, nor the list of samples."""
-    bodies = [(place, project.body(place).nodes, project.body(place).wires) for place in project.places()]
-    graphs = [replace(graph, body=Body(), cases={}) for graph in project.graphs.values()]
-    return bodies, graphs, project.globals, project.user_filters
+    graphs = [(name, graph.without_layout()) for name, graph in project.graphs.items()]
+    return graphs, project.globals, project.user_filters

@@ -6,7 +6,7 @@ from dataclasses import replace
 from glyphwire.project.edits import Position, fragment_of, move_nodes, rewired, set_comment, with_body, without
 from glyphwire.project.file import project_from_json, project_to_json
 from glyphwire.project.macrofilters import rename_graph
-from glyphwire.project.model import BOUNDARY_NODES, MAIN, Body, Graph, Layout, Place, Project
+from glyphwire.project.model import BOUNDARY_NODES, MAIN, Body, Graph, Place, Project
 from glyphwire.project.names import unused_name
 from glyphwire.project.order import callees_by_graph, reachable, run_order
 
@@ -54,11 +54,7 @@ def paste_nodes(project: Project, place: Place, text: str, top_left: Position) -
 def _with_clashes_renamed(copied: Project, project: Project) -> Project:
     """A macrofilter that only shares its name with one of the project's gets another, and so then do its callers."""
     for name in run_order(callees_by_graph(copied)):
-        if name != MAIN and name in project.graphs and _logic(copied.graphs[name]) != _logic(project.graphs[name]):
+        own = project.graphs.get(name)
+        if name != MAIN and own and own.without_layout() != copied.graphs[name].without_layout():
             copied = rename_graph(copied, name, unused_name(name, {*project.graphs, *copied.graphs}))
     return copied
-
-
-def _logic(graph: Graph) -> Graph:
-    cases = {case: replace(body, layout=Layout()) for case, body in graph.cases.items()}
-    return replace(graph, body=replace(graph.body, layout=Layout()), cases=cases)

@@ -4,7 +4,7 @@ Parameters are held as their JSON, so that a node of an unknown filter survives 
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -128,6 +128,11 @@ class Graph:
         if not isinstance(other, Graph):
             return NotImplemented
         return vars(self) == vars(other) and [*self.inputs, *self.outputs] == [*other.inputs, *other.outputs]
+
+    def without_layout(self) -> "Graph":
+        """All of it that results depend on."""
+        cases = {case: replace(body, layout=Layout()) for case, body in self.cases.items()}
+        return replace(self, body=replace(self.body, layout=Layout()), cases=cases)
 
 
 @dataclass(frozen=True)
