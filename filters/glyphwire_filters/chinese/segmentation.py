@@ -139,8 +139,7 @@ def _narrow_cuts(pieces: Glyphs, doubtful: set[int]) -> Cuts:
 
 def _recut(line: ChineseLine, cuts: Cuts) -> ChineseLine:
     """Classifies only the glyphs that are new."""
-    numbers = {span: glyph for glyph, span in enumerate(map(tuple, line.cuts.glyphs.spans.tolist()))}
-    known = np.array([numbers.get(span, -1) for span in map(tuple, cuts.glyphs.spans.tolist())])
+    known = cuts.glyphs.positions_in(line.cuts.glyphs)
     matches = line.matches.take(known)
     if len(new := np.flatnonzero(known < 0)):
         matches.classes[new], matches.distances[new] = line.model.matches(feature_rows(cuts.glyphs.take(new)))

@@ -55,6 +55,11 @@ class Glyphs:
         at = np.asarray(chosen, np.intp)
         return Glyphs(self.runs, self.spans.take(at, 0), self.extents.take(at, 0), self.lines.take(at, 0))
 
+    def positions_in(self, others: "Glyphs") -> Integers:
+        """Where each glyph stands among others that were cut from the same runs; -1 if it is not among them."""
+        positions = {span: at for at, span in enumerate(map(tuple, others.spans.tolist()))}
+        return np.array([positions.get(span, -1) for span in map(tuple, self.spans.tolist())])
+
     def on_lines(self, lines: Table) -> "Glyphs":
         return Glyphs(self.runs, self.spans, self.extents, lines)
 

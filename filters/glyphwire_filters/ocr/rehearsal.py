@@ -6,10 +6,10 @@ import threading
 from functools import cache
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from glyphwire_filters.core import Region
+from glyphwire_filters.core.threads import free_cores
 
 
 @cache
@@ -18,7 +18,7 @@ def rehearse_reading_once() -> None:
     from glyphwire_filters.ocr.path_loops import cheapest_ways
 
     is_python = Path(sys.executable).name.startswith("python")  # And not an application that embeds it.
-    if is_python and cv2.getNumThreads() > 1 and awaits_compiling(cheapest_ways):
+    if is_python and free_cores() > 1 and awaits_compiling(cheapest_ways):
         command, silent = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
         process = subprocess.Popen(command, stdin=silent, stdout=silent, stderr=silent)
         threading.Thread(target=process.wait, daemon=True).start()

@@ -115,8 +115,7 @@ def scored_with_other_cuts(pieces: Glyphs, model: OcrModel) -> ScoredLine:
     if not (doubtful := line.doubtful_pieces()):
         return line
     cuts = all_cuts(pieces, doubtful, every_join=False)
-    rows = {span: row for row, span in enumerate(map(tuple, plain.glyphs.spans.tolist()))}
-    known = np.array([rows.get(span, -1) for span in map(tuple, cuts.glyphs.spans.tolist())])
+    known = cuts.glyphs.positions_in(plain.glyphs)
     scores = plain_scores.take(known, axis=0)
     if len(new := np.flatnonzero(known < 0)):
         scores[new] = model.scores(cuts.glyphs.take(new))
