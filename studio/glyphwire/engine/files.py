@@ -8,7 +8,6 @@ from typing import Any
 
 from glyphwire.engine.checked import CheckedProject
 from glyphwire.engine.feeds import Constant
-from glyphwire.engine.scope import file_stamp
 from glyphwire.project.edits import change_node, default_parameters, with_graph
 from glyphwire.project.errors import Problem
 from glyphwire.project.model import Project, Terminal
@@ -69,10 +68,10 @@ def missing_files(checked: CheckedProject) -> Iterator[tuple[Problem, Path]]:
                 feed = node.arguments[port.name].feed if port.name in node.arguments else None
                 if isinstance(feed, Constant) and Hint.NEW_FILE not in port.hints:
                     for path in feed.value if isinstance(feed.value, list) else [feed.value]:
-                        if isinstance(path, Path) and file_stamp(path) is None:
+                        if isinstance(path, Path) and _is_missing(path):
                             yield Problem(f"{path} is missing", place, node_id, port.name), path
     for sample in checked.project.samples:
-        if file_stamp(path := checked.folder / sample.file) is None:
+        if _is_missing(path := checked.folder / sample.file):
             yield Problem(f"the sample {path} is missing"), path
 
 
@@ -85,6 +84,10 @@ def with_every_parameter(checked: CheckedProject) -> Project:
                 parameters = {**default_parameters(node.spec), **node.node.parameters}
                 project = change_node(project, place, node_id, parameters=parameters)
     return project
+
+
+def _is_missing(path: Path) -> bool:
+    return not os.path.exists(path)  # noqa: PTH110  Path.exists raises on a name that is too long.
 
 
 def _names_files(terminal: Terminal) -> bool:
