@@ -12,7 +12,7 @@ from glyphwire_filters.core.registry import filter_names, find_filter, find_publ
 from glyphwire_filters.core.spec import REQUIRED
 from glyphwire_filters.core.types import FILE, IMAGE, Variable, definite, element_type
 from glyphwire_filters.core.values import to_json
-from tests.benchmarks.survey.inputs import settled
+from tests.benchmarks.survey.arguments import arguments_for, settled
 from tests.engine.building import graph, node
 
 EXAMPLES = "examples"
@@ -51,7 +51,7 @@ class Filter(Example):
         if name in NEEDS_HARDWARE:
             raise LookupError("it needs a camera")
         self.name, self.inputs, self.spec = name, inputs, find_filter(name)
-        self.arguments = dict(zip(self.spec.inputs, inputs.arguments(self.spec), strict=True))
+        self.arguments = dict(zip(self.spec.inputs, arguments_for(self.spec, inputs), strict=True))
 
     def call(self, function=None):
         """A call that is ready to be made, on pictures that no cache has seen. A generator gives its first item."""
